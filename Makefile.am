@@ -1,0 +1,181 @@
+AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir) -I$(srcdir)/src \
+	-DSOURCE_ROOT='"$(srcdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
+	$(BASE_CFLAGS) $(CURL_CFLAGS) $(FCGI_CFLAGS) $(UV_CFLAGS) $(SECCOMP_CFLAGS) $(PCRE2_CFLAGS)
+WARNINGS = -std=gnu17 -Wall -Wextra -Wno-unused-parameter -Wshadow -Wformat=2 -Wvla \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(WERROR)
+AM_CFLAGS = $(WARNINGS) $(SANITIZE) -pthread
+AM_LDFLAGS = -Wl,--as-needed
+LDADD = libcore.a $(BASE_LIBS)
+
+bin_PROGRAMS = managed-agents
+pkglibexec_PROGRAMS = ma-pool ma-relay ma-runner ma-toolserver
+noinst_LIBRARIES = libcore.a libfront.a libjobs.a
+
+libcore_a_SOURCES = \
+	src/base/address.c src/base/address.h \
+	src/base/channel.c src/base/channel.h \
+	src/base/cleanup.h \
+	src/base/clock.h \
+	src/base/document.c src/base/document.h \
+	src/base/document_yaml.c \
+	src/base/embed.h \
+	src/base/emit.c src/base/emit.h \
+	src/base/error.c src/base/error.h \
+	src/base/field.c src/base/field.h \
+	src/base/file.c src/base/file.h \
+	src/base/id.c src/base/id.h \
+	src/base/identity.c src/base/identity.h \
+	src/base/json.c src/base/json.h \
+	src/base/lock.h \
+	src/base/log.c src/base/log.h \
+	src/base/schema.c src/base/schema.h \
+	src/base/sse.c src/base/sse.h \
+	src/base/timestamp.c src/base/timestamp.h \
+	src/store/commit.c src/store/commit.h \
+	src/store/db.c src/store/db.h \
+	src/store/migrate.c src/store/migrate.h \
+	src/store/query.c src/store/query.h \
+	src/core/agent.c src/core/agent.h \
+	src/core/api_key.c src/core/api_key.h \
+	src/core/config.c src/core/config.h \
+	src/core/content.c src/core/content.h \
+	src/core/definition.c src/core/definition.h \
+	src/core/environment.c src/core/environment.h \
+	src/core/event.c src/core/event.h \
+	src/core/input.c src/core/input.h \
+	src/core/metadata.c src/core/metadata.h \
+	src/core/notice.c src/core/notice.h \
+	src/core/page.c src/core/page.h \
+	src/core/run.c src/core/run.h \
+	src/core/seed.c src/core/seed.h \
+	src/core/session.c src/core/session.h \
+	src/core/stack.c src/core/stack.h \
+	src/core/status.c src/core/status.h \
+	src/core/thread.c src/core/thread.h \
+	src/core/tool_call.c src/core/tool_call.h \
+	src/core/toolset.c src/core/toolset.h \
+	src/core/transcript.c src/core/transcript.h \
+	src/core/usage.c src/core/usage.h \
+	src/core/workspace.c src/core/workspace.h
+
+libfront_a_SOURCES = \
+	fcgi/auth.c fcgi/auth.h \
+	fcgi/dispatch.c fcgi/dispatch.h \
+	fcgi/guide.c fcgi/guide.h \
+	fcgi/peer.c fcgi/peer.h \
+	fcgi/query_string.c fcgi/query_string.h \
+	fcgi/request.c fcgi/request.h \
+	fcgi/response.c fcgi/response.h \
+	fcgi/route.c fcgi/route.h \
+	fcgi/relay/batch.c fcgi/relay/batch.h \
+	fcgi/relay/outlet.c fcgi/relay/outlet.h \
+	fcgi/relay/preview.c fcgi/relay/preview.h \
+	fcgi/relay/topic.c fcgi/relay/topic.h \
+	fcgi/routes/agents.c \
+	fcgi/routes/api_keys.c \
+	fcgi/routes/environments.c \
+	fcgi/routes/events.c fcgi/routes/events.h \
+	fcgi/routes/runtime.c \
+	fcgi/routes/sessions.c \
+	fcgi/routes/threads.c
+
+libjobs_a_SOURCES = \
+	jobs/job.h \
+	jobs/ledger.c jobs/ledger.h \
+	jobs/wakeup.c jobs/wakeup.h \
+	jobs/worker.c jobs/worker.h \
+	jobs/loop/history.c jobs/loop/history.h \
+	jobs/loop/live.c jobs/loop/live.h \
+	jobs/loop/plan.c jobs/loop/plan.h \
+	jobs/loop/profile.c jobs/loop/profile.h \
+	jobs/loop/record.c jobs/loop/record.h \
+	jobs/loop/turn.c jobs/loop/turn.h \
+	jobs/loop/verdict.c jobs/loop/verdict.h \
+	jobs/model/anthropic.c \
+	jobs/model/chat_completions.c \
+	jobs/model/model.c jobs/model/model.h \
+	jobs/model/reply.c jobs/model/reply.h \
+	jobs/model/wire.c jobs/model/wire.h \
+	jobs/net/http.c jobs/net/http.h \
+	jobs/sandbox/bubblewrap.c jobs/sandbox/bubblewrap.h \
+	jobs/sandbox/fleet.c jobs/sandbox/fleet.h \
+	jobs/sandbox/launcher.c jobs/sandbox/launcher.h \
+	jobs/sandbox/sandbox.c jobs/sandbox/sandbox.h \
+	jobs/sandbox/seccomp_filter.c jobs/sandbox/seccomp_filter.h \
+	jobs/tasks/teardown.c jobs/tasks/teardown.h \
+	jobs/tools/batch.c jobs/tools/batch.h \
+	jobs/tools/builtin.c jobs/tools/builtin.h
+
+managed_agents_SOURCES = \
+	src/cli/chat.c \
+	src/cli/client.c src/cli/client.h \
+	src/cli/command.h \
+	src/cli/init.c \
+	src/cli/list.c \
+	src/cli/main.c \
+	src/cli/reload.c src/cli/reload.h \
+	src/cli/start.c \
+	src/cli/terminal.c src/cli/terminal.h \
+	src/cli/server/child.c src/cli/server/child.h \
+	src/cli/server/janitor.c src/cli/server/janitor.h \
+	src/cli/server/listener.c src/cli/server/listener.h \
+	src/cli/server/nginx.c src/cli/server/nginx.h \
+	src/cli/server/supervisor.c src/cli/server/supervisor.h \
+	src/cli/server/workspace_lock.c src/cli/server/workspace_lock.h
+managed_agents_LDADD = $(LDADD) $(CURL_LIBS)
+
+ma_pool_SOURCES = fcgi/pool.c
+ma_pool_LDADD = libfront.a $(LDADD) $(FCGI_LIBS)
+
+ma_relay_SOURCES = fcgi/relay/relay.c
+ma_relay_LDADD = libfront.a $(LDADD) $(UV_LIBS)
+
+ma_runner_SOURCES = jobs/runner.c
+ma_runner_LDADD = libjobs.a $(LDADD) $(CURL_LIBS) $(UV_LIBS) $(SECCOMP_LIBS)
+
+# Static, so that it runs whatever a sandbox holds.
+ma_toolserver_SOURCES = \
+	jobs/toolserver/call.c jobs/toolserver/call.h \
+	jobs/toolserver/capture.c jobs/toolserver/capture.h \
+	jobs/toolserver/children.c jobs/toolserver/children.h \
+	jobs/toolserver/files.c jobs/toolserver/files.h \
+	jobs/toolserver/protocol.h \
+	jobs/toolserver/search.c jobs/toolserver/search.h \
+	jobs/toolserver/shell.c jobs/toolserver/shell.h \
+	jobs/toolserver/task.c jobs/toolserver/task.h \
+	jobs/toolserver/toolserver.c
+ma_toolserver_CFLAGS = $(WARNINGS) $(SANITIZE_STATIC)
+ma_toolserver_LDFLAGS = -static
+ma_toolserver_LDADD = $(PCRE2_LIBS)
+
+# What EMBED() compiles in, which the compiler does not report as dependencies.
+MIGRATIONS = sql/001_initial.sql
+STARTER_FILES = conf/workspace/assistant.yaml conf/workspace/config.yaml conf/workspace/gitignore
+src/store/migrate.$(OBJEXT): $(MIGRATIONS)
+src/cli/init.$(OBJEXT): $(STARTER_FILES)
+src/cli/server/nginx.$(OBJEXT): conf/nginx.conf.in
+
+check_PROGRAMS = unit-tests
+unit_tests_SOURCES = \
+	tests/unit/document_test.c \
+	tests/unit/field_test.c \
+	tests/unit/fixture.c tests/unit/fixture.h \
+	tests/unit/json_test.c \
+	tests/unit/preview_test.c \
+	tests/unit/sse_test.c \
+	tests/unit/store_test.c \
+	tests/unit/turn_test.c \
+	tests/unit/unit.c tests/unit/unit.h
+unit_tests_LDADD = libfront.a libjobs.a $(LDADD)
+
+check-local: $(check_PROGRAMS)
+	@BUILD_DIR='$(abs_builddir)' node $(srcdir)/tests/run.mjs
+
+# For .ci/lint.
+print-cppflags:
+	@echo $(AM_CPPFLAGS)
+.PHONY: print-cppflags
+
+EXTRA_DIST = bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/nginx.conf.in $(MIGRATIONS) \
+	$(STARTER_FILES) package.json package-lock.json tests/run.mjs tests/api tests/bench \
+	tests/support

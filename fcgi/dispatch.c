@@ -1,0 +1,79 @@
+#include "fcgi/dispatch.h"
+
+#include "base/log.h"
+#include "fcgi/auth.h"
+#include "fcgi/query_string.h"
+#include "fcgi/response.h"
+#include "fcgi/route.h"
+
+/* Authorises first, so that strangers learn nothing, not even which routes exist. */
+static bool admit(struct request *req, const struct route **route, struct error *err)
+{
+	bool found = route_find(req, route, err);
+
+	return auth_admit(req, found && (*route)->access == ACCESS_PUBLIC, err) && found;
+}
+
+static bool decode(struct request *req, const struct route *route, struct error *err)
+{
+	const char *query = request_variable(req, "QUERY");
+	const GString *body = req->raw_body;
+
+	if (query && !query_string_parse(query, route->query, &req->query, err))
+		return false;
+	if (body->len && !json_parse(body->str, body->len, &req->body, err))
+		return false;
+	if (!req->body && route->body)
+		req->body = json_object_new_object();
+	if (route->translate && !route->translate(req, err))
+		return false;
+	req->input = g_malloc0(route->input_size);
+	return (!req->query || field_decode(route->query, req->query, NULL, err)) &&
+	       (!req->body || field_decode(route->body, req->body, req->input, err));
+}
+
+static bool execute(struct request *req, struct error *err)
+{
+	auto_txn struct db *txn = db_begin_read(req->db, err);
+	const struct route *route = NULL;
+
+	if (!txn || !admit(req, &route, err))
+		return false;
+	/* A read goes on in the same snapshot. A write parses and prepares outside the lock. */
+	if (route->access == ACCESS_WRITE && !db_commit(txn, err))
+		return false;
+	if (!decode(req, route, err) || (route->prepare && !route->prepare(req, err)))
+		return false;
+	if (route->access == ACCESS_WRITE && !db_begin_write(txn, err))
+		return false;
+	if (route->in_session &&
+	    !thread_open_primary(txn, req->project, req->params[0], &req->thread, err))
+		return false;
+	return route->handle(req, err) && db_commit(txn, err);
+}
+
+void dispatch(struct request *req, int connection, GString *wire)
+{
+	struct error err;
+	bool ok = execute(req, &err);
+
+	if (ok) {
+		/* The relay must have the stream before the runner can have text for it. */
+		if (req->streams)
+			ok = notice_stream(req->thread.session_pk, &req->grant, connection, &err);
+		thread_announce(&req->thread);
+		if (req->keys_changed)
+			notice_keys_changed();
+	}
+	if (ok && req->streams)
+		return; /* the relay waits for the disk in our place */
+
+	db_await_durable(req->db);
+	if (ok) {
+		response_write_json(wire, req->id.text, req->reply);
+		return;
+	}
+	if (err.kind == ERR_INTERNAL)
+		log_error("%s: %s", req->id.text, err.message);
+	response_write_error(wire, req->id.text, &err, request_variable(req, "ANTHROPIC_VERSION"));
+}

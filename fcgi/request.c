@@ -1,0 +1,34 @@
+#include "fcgi/request.h"
+
+#include "base/emit.h"
+
+const char *request_variable(const struct request *req, const char *name)
+{
+	return g_environ_getenv(req->variables, name);
+}
+
+void request_stream(struct request *req, const struct stream_grant *grant)
+{
+	req->streams = true;
+	req->grant = *grant;
+	req->grant.key_pk = req->key_pk;
+	req->grant.request_id = req->id;
+}
+
+void request_begin_deleted(struct request *req, const char *type)
+{
+	emit_object(req->reply, NULL);
+	emit_text(req->reply, "id", req->params[0]);
+	emit_text(req->reply, "type", type);
+	emit_bool(req->reply, "deleted", true);
+}
+
+void request_clear(struct request *req)
+{
+	for (int i = 0; i < REQUEST_MAX_PARAMS; i++)
+		g_free(req->params[i]);
+	json_object_put(req->query);
+	json_object_put(req->body);
+	g_free(req->input);
+	g_clear_pointer(&req->prepared, g_ptr_array_unref);
+}

@@ -1,0 +1,36 @@
+/* request.h - one API request, as its handler sees it. */
+#pragma once
+
+#include "core/notice.h"
+#include "core/thread.h"
+
+enum { REQUEST_MAX_PARAMS = 2 };
+
+struct request {
+	struct id id;
+	char **variables; /* what conf/nginx.conf.in passes on, as NAME=value */
+	GString *raw_body;
+	struct db *db; /* inside the route's transaction */
+
+	int64_t project;
+	int64_t key_pk;			  /* 0 on a server without keys */
+	char *params[REQUEST_MAX_PARAMS]; /* the path's {segments}, in order */
+	json_object *query;		  /* validated, as is the body */
+	json_object *body;
+	void *input;	      /* the struct that the route's body table fills */
+	GPtrArray *prepared;  /* what the route's prepare step made */
+	struct thread thread; /* for a route within a session: its primary thread */
+
+	GString *reply; /* JSON, written by the handler */
+	bool streams;	/* instead, the relay takes the connection over with `grant` */
+	struct stream_grant grant;
+	bool keys_changed;
+};
+
+/* NULL if the client sent nothing for it. */
+const char *request_variable(const struct request *req, const char *name);
+/* Has the relay answer, from the session that the route is within. */
+void request_stream(struct request *req, const struct stream_grant *grant);
+/* The usual reply to a DELETE, as an open object. */
+void request_begin_deleted(struct request *req, const char *type);
+void request_clear(struct request *req);

@@ -1,0 +1,43 @@
+/*
+ * route.h - the API, as a table.
+ *
+ * From a route's row the dispatcher authorises, validates and opens the transaction. Its
+ * handler is only the business rule: it may not wait for anything, and it writes req->reply.
+ */
+#pragma once
+
+#include "fcgi/request.h"
+
+enum access {
+	ACCESS_READ,
+	ACCESS_WRITE,  /* holds the write lock */
+	ACCESS_PUBLIC, /* a read that needs no key */
+};
+
+typedef bool route_step(struct request *req, struct error *err);
+
+/* Tables end with { 0 }. */
+struct route {
+	const char *method;
+	const char *path; /* a {segment} matches any one; the first row that matches wins */
+	route_step *handle;
+	enum access access;
+	bool in_session; /* the first segment is a session, whose primary thread is opened */
+	const struct field *query;
+	const struct field *body;
+	size_t input_size;     /* of the struct that `body` fills, if it fills one */
+	route_step *translate; /* rewrites other spellings before validation: see guide.h */
+	route_step *prepare;   /* slow work, before the transaction */
+	const char *summary;
+};
+
+extern const struct route agent_routes[];
+extern const struct route api_key_routes[];
+extern const struct route environment_routes[];
+extern const struct route event_routes[];
+extern const struct route runtime_routes[];
+extern const struct route session_routes[];
+extern const struct route thread_routes[];
+
+/* Fills req->params too. */
+bool route_find(struct request *req, const struct route **out, struct error *err);

@@ -1,0 +1,62 @@
+#include "base/clock.h"
+#include "base/emit.h"
+#include "core/agent.h"
+#include "core/seed.h"
+#include "core/stack.h"
+#include "fcgi/route.h"
+
+struct reload_input {
+	bool force;
+};
+
+static const struct field reload_fields[] = {
+	{ FIELD(reload_input, force),
+	  .doc = "Let a changed file replace edits made through the API." },
+	{ 0 },
+};
+
+static bool handle_root(struct request *req, struct error *err)
+{
+	emit_object(req->reply, NULL);
+	emit_text(req->reply, "status", "ok");
+	emit_text(req->reply, "name", PACKAGE_NAME);
+	emit_text(req->reply, "version", PACKAGE_VERSION);
+	emit_object_end(req->reply);
+	return true;
+}
+
+static bool handle_health(struct request *req, struct error *err)
+{
+	int64_t count;
+
+	if (!agent_count(req->db, req->project, &count, err))
+		return false;
+	emit_object(req->reply, NULL);
+	emit_text(req->reply, "status", "healthy");
+	emit_time(req->reply, "timestamp", clock_wall_ms());
+	emit_int(req->reply, "agents_loaded", count);
+	emit_object_end(req->reply);
+	return true;
+}
+
+static bool prepare_reload(struct request *req, struct error *err)
+{
+	req->prepared = seed_read(stack.workspace.paths.agents);
+	return true;
+}
+
+static bool handle_reload(struct request *req, struct error *err)
+{
+	const struct reload_input *input = req->input;
+
+	return seed_apply(req->db, req->project, req->prepared, input->force, req->reply, err);
+}
+
+const struct route runtime_routes[] = {
+	{ "GET", "/", handle_root, ACCESS_READ, .summary = "Name the server" },
+	{ "GET", "/v1/x/health", handle_health, ACCESS_PUBLIC, .summary = "Check the server" },
+	{ "POST", "/v1/x/reload", handle_reload, ACCESS_WRITE, .body = reload_fields,
+	  .input_size = sizeof(struct reload_input), .prepare = prepare_reload,
+	  .summary = "Import the workspace's agent files again" },
+	{ 0 },
+};

@@ -1,0 +1,55 @@
+#include "jobs/ledger.h"
+
+#include "core/stack.h"
+
+enum { CONNECTION_COUNT = 3 };
+
+/* The last one used is used next: its cache and statements are warm. */
+static GAsyncQueue *connections;
+/* Runs no transaction, so any number of threads can wait on it for the disk. */
+static struct db *flusher;
+
+void ledger_init(void)
+{
+	flusher = stack_connect();
+	connections = g_async_queue_new();
+	for (int i = 0; i < CONNECTION_COUNT; i++)
+		g_async_queue_push(connections, stack_connect());
+}
+
+bool ledger_read(struct ledger *ledger, struct error *err)
+{
+	ledger->db = g_async_queue_pop(connections);
+	return db_begin_read(ledger->db, err);
+}
+
+bool ledger_write(struct ledger *ledger, int64_t thread_pk, int64_t run_pk, struct error *err)
+{
+	ledger->db = g_async_queue_pop(connections);
+	return db_begin_write(ledger->db, err) &&
+	       thread_open(ledger->db, thread_pk, &ledger->thread, err) &&
+	       run_load(ledger->db, run_pk, &ledger->run, err);
+}
+
+bool ledger_commit(struct ledger *ledger, struct error *err)
+{
+	bool ok = db_commit(ledger->db, err);
+
+	ledger_clear(ledger);
+	if (ok)
+		thread_announce(&ledger->thread);
+	return ok;
+}
+
+void ledger_clear(struct ledger *ledger)
+{
+	if (!ledger->db)
+		return;
+	db_rollback(ledger->db);
+	g_async_queue_push_front(connections, g_steal_pointer(&ledger->db));
+}
+
+void ledger_await_durable(void)
+{
+	db_await_durable(flusher);
+}

@@ -1,0 +1,29 @@
+/*
+ * ledger.h - the runner's access to the database.
+ *
+ * Runs share a few connections, and hold one only for the length of a transaction.
+ */
+#pragma once
+
+#include "core/run.h"
+
+struct ledger {
+	struct db *db; /* NULL once the transaction has ended */
+	struct thread thread;
+	struct run run;
+};
+
+/* Opens a read, and sets only `db`. */
+MUST_CHECK bool ledger_read(struct ledger *ledger, struct error *err);
+/* Opens a write, with the thread and the run as they now are. */
+MUST_CHECK bool ledger_write(struct ledger *ledger, int64_t thread_pk, int64_t run_pk,
+			     struct error *err);
+/* Ends the transaction and sends its hints. The commit is not yet durable. */
+MUST_CHECK bool ledger_commit(struct ledger *ledger, struct error *err);
+/* Rolls back, unless the transaction has ended. */
+void ledger_clear(struct ledger *ledger);
+#define auto_ledger __attribute__((cleanup(ledger_clear)))
+
+/* Blocks until all that was committed so far is on disk. */
+void ledger_await_durable(void);
+void ledger_init(void);

@@ -1,0 +1,18 @@
+/* record.h - writing down how a model request went, as events and in the transcript. */
+#pragma once
+
+#include "jobs/ledger.h"
+#include "jobs/loop/live.h"
+#include "jobs/loop/verdict.h"
+
+/* Opens the span of a request. The caller saves the run. */
+bool record_request(struct ledger *ledger, struct error *err);
+/* These two close it. `live` has the ids that the reply's events were announced under. */
+bool record_reply(struct ledger *ledger, const struct reply *reply, const struct wire *wire,
+		  const struct live *live, GArray *verdicts, struct error *err);
+/* Nothing of a reply that did not complete is kept, but what it cost. */
+bool record_no_reply(struct ledger *ledger, const struct usage *usage, struct error *err);
+
+/* Appends session.error. */
+bool record_error(struct thread *thread, const char *type, const char *message, bool retrying,
+		  struct error *err);

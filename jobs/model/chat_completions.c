@@ -1,0 +1,217 @@
+/* OpenAI's Chat Completions API, as it and the many servers that imitate it really speak it. */
+#include <string.h>
+
+#include "base/emit.h"
+#include "core/content.h"
+#include "jobs/model/wire.h"
+
+/* One string rather than a list of blocks, which not every server takes. */
+static void write_content(GString *out, json_object *content, const char *if_blank)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	content_append_text(text, content);
+	if (text->len)
+		emit_text_len(out, "content", text->str, text->len);
+	else
+		emit_text(out, "content", if_blank);
+}
+
+static void write_call(GString *out, json_object *part)
+{
+	const char *extra = wire_opaque(&chat_completions_wire, part);
+
+	emit_object(out, NULL);
+	emit_text(out, "id", json_get_text(part, "id"));
+	emit_text(out, "type", "function");
+	emit_object(out, "function");
+	emit_text(out, "name", json_get_text(part, "name"));
+	emit_text(out, "arguments", json_get_text(part, "input"));
+	emit_object_end(out);
+	if (extra)
+		emit_json(out, "extra_content", extra);
+	emit_object_end(out);
+}
+
+static void write_assistant_members(GString *out, json_object *parts)
+{
+	bool has_calls = false;
+
+	json_each(part, parts) {
+		const char *members = wire_opaque(&chat_completions_wire, part);
+
+		if (members && json_text_is(part, "type", "opaque"))
+			emit_members(out, members);
+	}
+	json_each(part, parts) {
+		if (!json_text_is(part, "type", "call"))
+			continue;
+		if (!has_calls)
+			emit_array(out, "tool_calls");
+		has_calls = true;
+		write_call(out, part);
+	}
+	if (has_calls)
+		emit_array_end(out);
+}
+
+static void add_entry(struct conversation *conversation, json_object *entry)
+{
+	bool from_tool = json_text_is(entry, "role", "tool");
+	GString *out = conversation->messages;
+
+	emit_object(out, NULL);
+	emit_text(out, "role", json_get_text(entry, "role"));
+	write_content(out, json_get(entry, "content"), from_tool ? WIRE_EMPTY_RESULT : NULL);
+	if (from_tool)
+		emit_text(out, "tool_call_id", json_get_text(entry, "call_id"));
+	if (json_text_is(entry, "role", "assistant"))
+		write_assistant_members(out, json_get(entry, "content"));
+	emit_object_end(out);
+}
+
+static void write_tool(GString *out, const struct tool_spec *tool)
+{
+	emit_object(out, NULL);
+	emit_text(out, "type", "function");
+	emit_object(out, "function");
+	emit_text(out, "name", tool->name);
+	emit_text(out, "description", tool->description);
+	emit_json(out, "parameters", tool->schema);
+	emit_object_end(out);
+	emit_object_end(out);
+}
+
+static void write_request(GString *out, const struct model_request *request)
+{
+	const GString *messages = request->conversation->messages;
+
+	emit_object(out, NULL);
+	emit_text(out, "model", request->model);
+	emit_members(out, "{\"stream\":true,\"stream_options\":{\"include_usage\":true}}");
+	if (request->effort)
+		emit_text(out, "reasoning_effort", request->effort);
+	if (request->tools)
+		emit_json(out, "tools", request->tools);
+	emit_array(out, "messages");
+	if (request->system) {
+		emit_object(out, NULL);
+		emit_text(out, "role", "system");
+		emit_text(out, "content", request->system);
+		emit_object_end(out);
+	}
+	emit_json(out, NULL, messages->str + strlen("["));
+	emit_array_end(out);
+	emit_object_end(out);
+}
+
+/* Servers send "" and null for what they mean to leave out. */
+static const char *given(json_object *object, const char *key)
+{
+	const char *text = json_get_text(object, key);
+
+	return text && *text ? text : NULL;
+}
+
+/*
+ * Some servers number no call, some number all of them 0, and some repeat the id in every delta.
+ * So an index picks the call, and an id that differs from that call's opens a new one.
+ */
+static struct part *find_call(struct reply *reply, json_object *delta)
+{
+	int64_t index = json_get(delta, "index") ? MAX(json_get_int(delta, "index"), 0) : -1;
+	struct part *call = reply_find_part(reply, PART_CALL, index);
+	const char *id = given(delta, "id");
+
+	if (!call || (id && call->call_id && strcmp(id, call->call_id) != 0))
+		call = reply_add_part(reply, PART_CALL, index);
+	call->call_id = call->call_id ?: g_strdup(id);
+	return call;
+}
+
+static void read_call(struct reply *reply, json_object *delta)
+{
+	json_object *function = json_get(delta, "function");
+	json_object *arguments = json_get(function, "arguments");
+	struct part *call = find_call(reply, delta);
+
+	call->name = call->name ?: g_strdup(given(function, "name"));
+	if (json_object_is_type(arguments, json_type_object))
+		emit_tree(call->text, NULL, arguments);
+	else
+		reply_extend(reply, call, function, "arguments");
+	if (json_get(delta, "extra_content") && !call->opaque)
+		call->opaque = json_to_text(json_get(delta, "extra_content"));
+}
+
+static void read_text(struct reply *reply, enum part_type type, json_object *delta, const char *key)
+{
+	if (json_object_get_string_len(json_get(delta, key)))
+		reply_extend(reply,
+			     reply_find_part(reply, type, -1) ?: reply_add_part(reply, type, -1),
+			     delta, key);
+}
+
+static void read_delta(struct reply *reply, json_object *delta)
+{
+	read_text(reply, PART_THINKING, delta, "reasoning_content");
+	read_text(reply, PART_TEXT, delta, "content");
+	read_text(reply, PART_TEXT, delta, "refusal");
+	/* Under this name it is only shown to us, and is not wanted back. */
+	reply->has_thinking |= given(delta, "reasoning") != NULL;
+	json_each(call, json_get(delta, "tool_calls")) {
+		if (reply->parts->len <= REPLY_MAX_PARTS)
+			read_call(reply, call);
+	}
+}
+
+static void read_usage(struct usage *usage, json_object *counts)
+{
+	int64_t cached = reply_count(json_get(counts, "prompt_tokens_details"), "cached_tokens", 0);
+
+	usage->input_tokens = MAX(reply_count(counts, "prompt_tokens", 0) - cached, 0);
+	usage->cache_read_tokens = cached;
+	usage->output_tokens = reply_count(counts, "completion_tokens", 0);
+}
+
+static bool read_event(struct reply *reply, json_object *event, struct error *err)
+{
+	json_object *choice = json_item(json_get(event, "choices"), 0);
+	json_object *error = json_get(event, "error") ?: json_get(choice, "error");
+	const char *finish = given(choice, "finish_reason");
+
+	if (error || !g_strcmp0(finish, "error"))
+		return reply_fail(reply, 0, error, err);
+	read_delta(reply, json_get(choice, "delta"));
+	if (json_get(event, "usage"))
+		read_usage(&reply->usage, json_get(event, "usage"));
+	if (!g_strcmp0(finish, "length"))
+		reply->finish = FINISH_CUT_OFF;
+	else if (!g_strcmp0(finish, "content_filter"))
+		reply->finish = FINISH_REFUSAL;
+	else if (finish)
+		reply->finish = FINISH_STOP;
+	return true;
+}
+
+/* Servers that send reasoning under this name refuse a history that lacks it. */
+static char *seal_thinking(const struct part *part)
+{
+	GString *members = g_string_new(NULL);
+
+	emit_object(members, NULL);
+	emit_text_len(members, "reasoning_content", part->text->str, part->text->len);
+	emit_object_end(members);
+	return g_string_free(members, false);
+}
+
+const struct wire chat_completions_wire = {
+	.name = "chat_completions",
+	.path = "/chat/completions",
+	.key_header = "Authorization: Bearer ",
+	.add_entry = add_entry,
+	.write_tool = write_tool,
+	.write_request = write_request,
+	.read_event = read_event,
+	.seal_thinking = seal_thinking,
+};

@@ -1,0 +1,48 @@
+/* wire.h - one provider protocol: how a request is written, and how its stream is read. */
+#pragma once
+
+#include "jobs/model/reply.h"
+
+/* A transcript, encoded as one wire's messages. It only ever grows at its end. */
+struct conversation {
+	GString *messages;     /* "[" and the items of a JSON array that is still open */
+	GString *system;       /* what system.message events have added */
+	const char *last_role; /* static, for wires that merge neighbours; NULL at first */
+};
+
+struct tool_spec {
+	const char *name; /* as the model knows it */
+	const char *description;
+	const char *schema; /* JSON */
+};
+
+struct model_request {
+	const char *model;
+	const char *effort; /* or NULL */
+	const char *system; /* or NULL */
+	const char *tools;  /* a JSON array of what write_tool() wrote, or NULL */
+	const struct conversation *conversation;
+};
+
+struct wire {
+	const char *name; /* stored with opaque values, so it never changes */
+	const char *path;
+	const char *key_header;	    /* what comes before the API key */
+	const char *version_header; /* or NULL */
+
+	/* `entry` is from a user, a tool or the assistant: see core/transcript.h. */
+	void (*add_entry)(struct conversation *conversation, json_object *entry);
+	void (*write_tool)(GString *out, const struct tool_spec *tool);
+	void (*write_request)(GString *out, const struct model_request *request);
+
+	bool (*read_event)(struct reply *reply, json_object *event, struct error *err);
+	/* The JSON to keep for a finished thinking part, or NULL. The caller owns it. */
+	char *(*seal_thinking)(const struct part *part);
+};
+
+extern const struct wire anthropic_wire, chat_completions_wire;
+
+/* The JSON text of a part's opaque value, if it has one and it is this wire's. */
+const char *wire_opaque(const struct wire *wire, json_object *part);
+/* What a model is shown for a tool result that has no text. */
+#define WIRE_EMPTY_RESULT "(no output)"

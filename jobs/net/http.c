@@ -1,0 +1,265 @@
+#include "jobs/net/http.h"
+
+#include <curl/curl.h>
+#include <uv.h>
+
+#include "base/lock.h"
+
+enum { CONNECT_TIMEOUT_S = 30, SILENCE_TIMEOUT_S = 300, MAX_KEPT_CONNECTIONS = 128 };
+
+struct transfer {
+	const struct http_request *request;
+	struct http_response *response;
+	struct wakeup *wakeup;
+	struct error *err;
+	CURL *easy;
+	char curl_message[CURL_ERROR_SIZE];
+
+	/* Only the I/O thread touches these. */
+	bool added, has_news, refused;
+
+	/* Guarded by io.lock. */
+	bool cancelled, done;
+	CURLcode result;
+};
+
+static struct {
+	uv_loop_t loop;
+	uv_async_t bell;
+	uv_timer_t timer;
+	CURLM *multi;
+	GQueue with_news; /* transfers that are due a lull */
+
+	GMutex lock;
+	GQueue mailbox; /* transfers to start, or to cancel */
+} io;
+
+static bool is_success(long status)
+{
+	return status >= 200 && status < 300;
+}
+
+static size_t on_body(char *bytes, size_t one, size_t size, void *data)
+{
+	struct transfer *transfer = data;
+	const struct http_request *request = transfer->request;
+	struct http_response *response = transfer->response;
+
+	if (!response->status)
+		curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &response->status);
+	if (!is_success(response->status)) {
+		size_t room = HTTP_MAX_ERROR_BODY_BYTES - response->error_body->len;
+
+		g_string_append_len(response->error_body, bytes, (gssize)MIN(size, room));
+		return MIN(size, room); /* less than all ends the transfer */
+	}
+	if (!transfer->has_news)
+		g_queue_push_tail(&io.with_news, transfer);
+	transfer->has_news = true;
+	transfer->refused = !request->on_data(request->context, bytes, size, transfer->err);
+	return transfer->refused ? 0 : size;
+}
+
+/* From here on the transfer is its caller's again, and may be gone. */
+static void finish(struct transfer *transfer, CURLcode result)
+{
+	if (transfer->added)
+		curl_multi_remove_handle(io.multi, transfer->easy);
+	g_queue_remove(&io.with_news, transfer);
+
+	LOCK_SCOPE(&io.lock);
+	g_queue_remove(&io.mailbox, transfer);
+	transfer->result = result;
+	transfer->done = true;
+	wakeup_signal(transfer->wakeup);
+}
+
+static void drive(curl_socket_t socket, int flags)
+{
+	struct transfer *transfer;
+	int count;
+
+	curl_multi_socket_action(io.multi, socket, flags, &count);
+	while ((transfer = g_queue_pop_head(&io.with_news))) {
+		transfer->has_news = false;
+		transfer->request->on_lull(transfer->request->context);
+	}
+	for (const CURLMsg *message; (message = curl_multi_info_read(io.multi, &count));) {
+		curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
+		finish(transfer, message->data.result);
+	}
+}
+
+static void on_socket_ready(uv_poll_t *poll, int status, int events)
+{
+	uv_os_fd_t socket;
+
+	uv_fileno((uv_handle_t *)poll, &socket);
+	drive(socket, status < 0 ? CURL_CSELECT_ERR | CURL_CSELECT_IN
+				 : (events & UV_READABLE ? CURL_CSELECT_IN : 0) |
+					   (events & UV_WRITABLE ? CURL_CSELECT_OUT : 0));
+}
+
+static void on_poll_closed(uv_handle_t *poll)
+{
+	g_free(poll);
+}
+
+static int on_socket_change(CURL *easy, curl_socket_t socket, int what, void *unused, void *known)
+{
+	uv_poll_t *poll = known;
+
+	if (what == CURL_POLL_REMOVE) {
+		if (poll)
+			uv_close((uv_handle_t *)poll, on_poll_closed);
+		return 0;
+	}
+	if (!poll) {
+		poll = g_new(uv_poll_t, 1);
+		if (uv_poll_init_socket(&io.loop, poll, socket))
+			g_error("cannot watch a socket");
+		curl_multi_assign(io.multi, socket, poll);
+	}
+	uv_poll_start(poll,
+		      (what & CURL_POLL_IN ? UV_READABLE : 0) |
+			      (what & CURL_POLL_OUT ? UV_WRITABLE : 0),
+		      on_socket_ready);
+	return 0;
+}
+
+static void on_timer(uv_timer_t *timer)
+{
+	drive(CURL_SOCKET_TIMEOUT, 0);
+}
+
+static int on_timer_change(CURLM *multi, long timeout_ms, void *unused)
+{
+	if (timeout_ms < 0)
+		uv_timer_stop(&io.timer);
+	else
+		uv_timer_start(&io.timer, on_timer, timeout_ms, 0);
+	return 0;
+}
+
+static struct transfer *take_mail(bool *cancelled)
+{
+	LOCK_SCOPE(&io.lock);
+	struct transfer *transfer = g_queue_pop_head(&io.mailbox);
+
+	*cancelled = transfer && transfer->cancelled;
+	return transfer;
+}
+
+static void on_bell(uv_async_t *bell)
+{
+	bool cancelled;
+
+	for (struct transfer *transfer; (transfer = take_mail(&cancelled));) {
+		if (cancelled)
+			finish(transfer, CURLE_ABORTED_BY_CALLBACK);
+		else if (curl_multi_add_handle(io.multi, transfer->easy))
+			finish(transfer, CURLE_FAILED_INIT);
+		else
+			transfer->added = true;
+	}
+	drive(CURL_SOCKET_TIMEOUT, 0);
+}
+
+static void *run_io(void *unused)
+{
+	uv_run(&io.loop, UV_RUN_DEFAULT);
+	return NULL;
+}
+
+void http_init(void)
+{
+	curl_global_init(CURL_GLOBAL_DEFAULT);
+	if (uv_loop_init(&io.loop) || uv_async_init(&io.loop, &io.bell, on_bell))
+		g_error("cannot create the I/O loop");
+	uv_timer_init(&io.loop, &io.timer);
+	io.multi = curl_multi_init();
+	curl_multi_setopt(io.multi, CURLMOPT_SOCKETFUNCTION, on_socket_change);
+	curl_multi_setopt(io.multi, CURLMOPT_TIMERFUNCTION, on_timer_change);
+	curl_multi_setopt(io.multi, CURLMOPT_MAXCONNECTS, (long)MAX_KEPT_CONNECTIONS);
+	g_thread_unref(g_thread_new("http", run_io, NULL));
+}
+
+static void configure(struct transfer *transfer, struct curl_slist *headers)
+{
+	const struct http_request *request = transfer->request;
+	CURL *easy = transfer->easy;
+
+	curl_easy_setopt(easy, CURLOPT_URL, request->url);
+	curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+	curl_easy_setopt(easy, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
+	curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers);
+	curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body->len);
+	curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body->str);
+	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+	curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
+	curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
+	curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_message);
+	curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+	curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+	curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
+	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
+	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, (long)SILENCE_TIMEOUT_S);
+	/* Wait to learn whether a connection being made can be shared: each one costs megabytes. */
+	if (g_str_has_prefix(request->url, "https:"))
+		curl_easy_setopt(easy, CURLOPT_PIPEWAIT, 1L);
+}
+
+/* Returns whether the transfer is done. If not, posts it, once to start and once to cancel. */
+static bool check_in(struct transfer *transfer, bool first)
+{
+	LOCK_SCOPE(&io.lock);
+	bool cancels = transfer->wakeup->cancelled && !transfer->cancelled;
+
+	if (!transfer->done && (first || cancels)) {
+		transfer->cancelled = cancels;
+		g_queue_push_tail(&io.mailbox, transfer);
+		uv_async_send(&io.bell);
+	}
+	return transfer->done;
+}
+
+static bool conclude(struct transfer *transfer)
+{
+	struct http_response *response = transfer->response;
+	CURLcode result = transfer->result;
+	curl_off_t retry_after_s = 0;
+
+	curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &response->status);
+	curl_easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &retry_after_s);
+	response->retry_after_ms = CLAMP(retry_after_s, 0, G_MAXINT32) * 1000;
+	if (transfer->refused)
+		return false;
+	/* An error's body is only an explanation, so one that is cut short will do. */
+	if (result == CURLE_OK || response->status >= 300)
+		return true;
+	response->network_failed = result != CURLE_URL_MALFORMAT &&
+				   result != CURLE_PEER_FAILED_VERIFICATION &&
+				   result != CURLE_ABORTED_BY_CALLBACK;
+	return fail(transfer->err, ERR_INTERNAL, "%s.",
+		    *transfer->curl_message ? transfer->curl_message : curl_easy_strerror(result));
+}
+
+bool http_post(const struct http_request *request, struct wakeup *wakeup,
+	       struct http_response *response, struct error *err)
+{
+	struct transfer transfer = { request, response, wakeup, err, .easy = curl_easy_init() };
+	/* Or curl would wait a second for leave to send a large body. */
+	struct curl_slist *headers = curl_slist_append(NULL, "Expect:");
+
+	for (const char *const *header = request->headers; *header; header++)
+		headers = curl_slist_append(headers, *header);
+	configure(&transfer, headers);
+	for (bool first = true; !check_in(&transfer, first); first = false)
+		wakeup_wait(wakeup, -1);
+
+	bool ok = conclude(&transfer);
+
+	curl_easy_cleanup(transfer.easy);
+	curl_slist_free_all(headers);
+	return ok;
+}

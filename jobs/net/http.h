@@ -1,0 +1,38 @@
+/*
+ * http.h - requests to the operator's own endpoints, such as model providers.
+ *
+ * All transfers share one I/O thread and its connections, behind a call that blocks.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "jobs/wakeup.h"
+
+struct http_request {
+	const char *url;
+	const char *const *headers; /* "Name: value", ending with NULL */
+	const GString *body;
+
+	/*
+	 * These two run on the I/O thread while the caller is blocked, and must not block. on_data
+	 * gets the body of a successful response, and ends the transfer by failing; on_lull comes
+	 * when all that has arrived so far has been passed to it.
+	 */
+	bool (*on_data)(void *context, const char *bytes, size_t size, struct error *err);
+	void (*on_lull)(void *context);
+	void *context;
+};
+
+enum { HTTP_MAX_ERROR_BODY_BYTES = 16384 };
+
+struct http_response {
+	long status; /* 0 if none came */
+	int64_t retry_after_ms;
+	GString *error_body; /* the caller's; gets the start of any body that is not a 2xx's */
+	bool network_failed; /* in a way that may pass */
+};
+
+void http_init(void);
+/* Succeeds if a whole response came, of any status. Fails at once when cancelled. */
+bool http_post(const struct http_request *request, struct wakeup *wakeup,
+	       struct http_response *response, struct error *err);

@@ -1,0 +1,129 @@
+/*
+ * The job runner executes the rows of `runs`. It alone calls out, and its launcher alone spawns.
+ * This thread only hands out work. The runner may end at any moment: its sandboxes end with it,
+ * and its successor takes up every unfinished run.
+ */
+#include <malloc.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "core/notice.h"
+#include "core/stack.h"
+#include "jobs/ledger.h"
+#include "jobs/model/model.h"
+#include "jobs/net/http.h"
+#include "jobs/sandbox/fleet.h"
+#include "jobs/sandbox/launcher.h"
+#include "jobs/worker.h"
+
+enum { POLL_INTERVAL_MS = 1000, THREAD_STACK_BYTES = 1 << 20, MALLOC_ARENAS = 2 };
+
+/* There is a thread for each active run, so what a thread costs matters. */
+static void slim_threads(void)
+{
+	pthread_attr_t attributes;
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
+	pthread_setattr_default_np(&attributes);
+	pthread_attr_destroy(&attributes);
+	mallopt(M_ARENA_MAX, MALLOC_ARENAS);
+}
+
+/* Finds what hints did not bring: work from before a restart, and hints that were lost. */
+static bool wake_due_runs(struct db *db, struct error *err)
+{
+	auto_stmt sqlite3_stmt *stmt = run_scan_due(db, err);
+	enum query_step step;
+
+	while ((step = query_step(stmt, err)) == QUERY_ROW)
+		worker_wake(column_int(stmt, RUN_SCAN_THREAD_PK),
+			    column_int(stmt, RUN_SCAN_INTERRUPTED_PK));
+	return step == QUERY_DONE;
+}
+
+static void take_hint(void)
+{
+	struct runner_notice notice;
+
+	if (recv(STACK_FD_INBOX, &notice, sizeof(notice), MSG_DONTWAIT) == sizeof(notice))
+		worker_wake(notice.thread_pk, notice.interrupted_run_pk);
+}
+
+/* Call before any thread exists, so that all of them leave the signal to this descriptor. */
+static int watch_for_terminate(void)
+{
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGTERM);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	return signalfd(-1, &signals, SFD_CLOEXEC);
+}
+
+/* Returns true when told to stop, and false if the launcher has died. */
+static bool dispatch(struct db *db, int launcher, int terminate)
+{
+	enum { INBOX, LAUNCHER, TERMINATE };
+	struct pollfd polls[] = { [INBOX] = { .fd = STACK_FD_INBOX, .events = POLLIN },
+				  [LAUNCHER] = { .fd = launcher },
+				  [TERMINATE] = { .fd = terminate, .events = POLLIN } };
+	int64_t next_poll_ms = 0;
+	struct error err;
+
+	while (!polls[LAUNCHER].revents && !polls[TERMINATE].revents) {
+		int64_t now_ms = clock_steady_ms();
+
+		if (now_ms >= next_poll_ms) {
+			next_poll_ms = now_ms + POLL_INTERVAL_MS;
+			stack.state->runner_beat_ms = now_ms;
+			if (!wake_due_runs(db, &err))
+				log_error("Cannot look for runs: %s", err.message);
+		}
+		if (poll(polls, G_N_ELEMENTS(polls), (int)(next_poll_ms - now_ms)) > 0)
+			take_hint();
+	}
+	return polls[TERMINATE].revents;
+}
+
+int main(int argc, char **argv)
+{
+	struct error err;
+	int launcher;
+
+	stack_join("runner", argc, argv);
+	/* First, while there is one thread and no connection for it to inherit. */
+	if (!launcher_start(&launcher, &err)) {
+		log_error("%s", err.message);
+		return EXIT_FAILURE;
+	}
+
+	int terminate = watch_for_terminate();
+
+	slim_threads();
+	fleet_init();
+	ledger_init();
+	http_init();
+	model_init();
+	workers_init();
+
+	struct db *db = stack_connect();
+	bool ok = dispatch(db, launcher, terminate);
+
+	db_close(db);
+	if (!ok)
+		log_error("The sandbox launcher has gone.");
+#ifdef __SANITIZE_ADDRESS__
+	__lsan_do_leak_check();
+#endif
+	/* Not exit(), which would take libraries apart under the threads that are using them. */
+	_exit(ok ? EXIT_SUCCESS : EXIT_FAILURE);
+}

@@ -1,0 +1,22 @@
+/*
+ * fleet.h - which session has which sandbox.
+ *
+ * A sandbox starts when a session first needs one and is reclaimed when idle; the session's
+ * files outlive it. A new session adopts a spare that was started ahead of time. No sandbox
+ * ever serves two sessions. Calls about one session come from one thread at a time.
+ */
+#pragma once
+
+#include "jobs/sandbox/sandbox.h"
+
+/* Starts the thread that keeps spares. Its first is the probe that the supervisor waits for. */
+void fleet_init(void);
+
+/* The sandbox is the caller's until it gives it back or stops it. */
+bool fleet_take(const char *session_id, struct sandbox **out, struct error *err);
+void fleet_give_back(const char *session_id, struct sandbox *box);
+
+/* Ends every process of the session. */
+void fleet_stop(const char *session_id);
+/* Also removes its files. */
+bool fleet_erase(const char *session_id, struct error *err);

@@ -1,0 +1,277 @@
+#include "jobs/sandbox/sandbox.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/pidfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+#include "base/cleanup.h"
+#include "base/clock.h"
+#include "jobs/sandbox/bubblewrap.h"
+#include "jobs/sandbox/launcher.h"
+
+enum {
+	START_TIMEOUT_MS = 30000,
+	EXIT_TIMEOUT_MS = 2000,
+	/* The tool server keeps the time of calls. This is for one that does not answer at all. */
+	ANSWER_TIMEOUT_MS = BASH_MAX_TIMEOUT_MS + 10000,
+	CANCEL_TIMEOUT_MS = 2000,
+	READ_BYTES = 65536,
+};
+
+struct sandbox {
+	struct launched process;
+};
+
+/* A set of calls on its way through the channel. */
+struct exchange {
+	int channel;
+	GString *unsent, *received;
+	size_t sent;
+	int64_t deadline_ms;
+};
+
+static bool await_input(int fd, int timeout_ms)
+{
+	return TEMP_FAILURE_RETRY(poll(&(struct pollfd){ fd, POLLIN, 0 }, 1, timeout_ms)) > 0;
+}
+
+static bool make_directory(const char *path, mode_t mode, struct error *err)
+{
+	if (mkdir(path, mode) && errno != EEXIST)
+		return fail_errno(err, "Cannot create a sandbox's directory");
+	/* The sandbox sees only mounts of what is inside, so it cannot put a link here. */
+	if (geteuid() == 0 && lchown(path, SANDBOX_HOST_ID, SANDBOX_HOST_ID))
+		return fail_errno(err, "Cannot give a sandbox its directory");
+	return true;
+}
+
+static bool make_directories(const char *directory, struct error *err)
+{
+	if (!make_directory(directory, S_IRWXU, err))
+		return false;
+	for (const struct sandbox_mount *mount = sandbox_mounts; mount->name; mount++) {
+		g_autofree char *path = g_build_filename(directory, mount->name, NULL);
+
+		if (!make_directory(path, S_IRWXU, err))
+			return false;
+		chmod(path, S_IRWXU); /* a command may have locked the next sandbox out */
+	}
+	return true;
+}
+
+void sandbox_remove_unused(const char *directory)
+{
+	for (const struct sandbox_mount *mount = sandbox_mounts; mount->name; mount++) {
+		g_autofree char *path = g_build_filename(directory, mount->name, NULL);
+
+		rmdir(path);
+	}
+	rmdir(directory);
+}
+
+static const char *remedy(const char *complaint)
+{
+	if (strstr(complaint, "not installed"))
+		return "Install the package bubblewrap.";
+	if (strstr(complaint, "namespace") || strstr(complaint, "uid map") ||
+	    strstr(complaint, "RTM_NEWADDR") || strstr(complaint, "mount proc"))
+		return "Sandboxes need unprivileged user namespaces. Allow them with sysctl: "
+		       "kernel.apparmor_restrict_unprivileged_userns=0 on Ubuntu, "
+		       "kernel.unprivileged_userns_clone=1 on Debian, and user.max_user_namespaces "
+		       "above 0. A container has to allow them too.";
+	return "";
+}
+
+static bool await_ready(const struct launched *process, struct error *err)
+{
+	struct frame_header header;
+	char complaint[200] = "";
+
+	if (await_input(process->channel, START_TIMEOUT_MS) &&
+	    recv(process->channel, &header, sizeof(header), MSG_DONTWAIT) == sizeof(header) &&
+	    le32toh(header.type) == FRAME_READY)
+		return true;
+	if (read(process->diagnostics, complaint, sizeof(complaint) - 1) <= 0)
+		return fail(err, ERR_INTERNAL, "The sandbox did not start, and gave no reason.");
+	g_strstrip(complaint);
+	return fail(err, ERR_INTERNAL, "The sandbox did not start (%s). %s", complaint,
+		    remedy(complaint));
+}
+
+bool sandbox_start(const char *directory, struct sandbox **out, struct error *err)
+{
+	struct launched process;
+
+	if (!make_directories(directory, err) || !launcher_spawn(directory, &process, err))
+		return false;
+
+	struct sandbox *box = g_new(struct sandbox, 1);
+	bool ready = await_ready(&process, err);
+
+	drop_fd(&process.diagnostics);
+	box->process = process;
+	if (ready)
+		*out = box;
+	else
+		sandbox_stop(box);
+	return ready;
+}
+
+void sandbox_stop(struct sandbox *box)
+{
+	int pidfd = box->process.pidfd;
+
+	/* The tool server exits, and bubblewrap after it, once the kernel has ended the rest. */
+	close(box->process.channel);
+	if (!await_input(pidfd, EXIT_TIMEOUT_MS)) {
+		pidfd_send_signal(pidfd, SIGKILL, NULL, 0);
+		await_input(pidfd, EXIT_TIMEOUT_MS);
+	}
+	close(pidfd);
+	g_free(box);
+}
+
+bool sandbox_is_alive(const struct sandbox *box)
+{
+	/* Between calls it has nothing to say, so any input is its end. */
+	return !await_input(box->process.channel, 0);
+}
+
+static void put_string(GString *out, const char *bytes, size_t size)
+{
+	uint32_t prefix = htole32(size);
+
+	g_string_append_len(out, (const char *)&prefix, sizeof(prefix));
+	g_string_append_len(out, bytes, (gssize)size);
+	g_string_append_c(out, '\0');
+}
+
+/* Every value travels as text, and a list as its items with spaces between. */
+static void put_arguments(GString *out, json_object *input)
+{
+	json_object_object_foreach(input, name, value) {
+		g_autoptr(GString) text = g_string_new(NULL);
+
+		if (!value)
+			continue;
+		if (json_object_is_type(value, json_type_string))
+			json_append_text(text, input, name);
+		else if (!json_object_is_type(value, json_type_array))
+			g_string_append(text, json_object_get_string(value));
+		json_each(item, value)
+			g_string_append_printf(text, "%s ", json_object_get_string(item));
+		put_string(out, name, strlen(name));
+		put_string(out, text->str, text->len);
+	}
+}
+
+/* `call` is NULL for a frame without a payload. */
+static void put_frame(GString *out, enum frame_type type, size_t number,
+		      const struct sandbox_call *call)
+{
+	struct frame_header header = { htole32(type), htole32(number), 0 };
+	size_t start = out->len;
+
+	g_string_set_size(out, start + sizeof(header));
+	if (call) {
+		put_string(out, call->tool, strlen(call->tool));
+		put_arguments(out, call->input);
+	}
+	header.size = htole32(out->len - start - sizeof(header));
+	memcpy(out->str + start, &header, sizeof(header));
+}
+
+/* Takes the whole frames that have come, and counts down `open`. */
+static bool take_frames(GString *received, struct sandbox_call *calls, size_t count, size_t *open,
+			struct error *err)
+{
+	struct frame_header header;
+
+	while (received->len >= sizeof(header)) {
+		memcpy(&header, received->str, sizeof(header));
+
+		uint32_t type = le32toh(header.type), number = le32toh(header.call);
+		size_t size = le32toh(header.size);
+
+		if ((type != FRAME_RESULT && type != FRAME_FAILURE) || number >= count ||
+		    calls[number].answered || size > FRAME_MAX_RESULT_BYTES)
+			return fail(err, ERR_INTERNAL, "The sandbox broke the protocol.");
+		if (received->len - sizeof(header) < size)
+			break;
+		calls[number].answered = true;
+		calls[number].failed = type == FRAME_FAILURE;
+		g_string_append_len(calls[number].output, received->str + sizeof(header),
+				    (gssize)size);
+		g_string_erase(received, 0, (gssize)(sizeof(header) + size));
+		--*open;
+	}
+	return true;
+}
+
+static bool receive_some(struct exchange *exchange, struct error *err)
+{
+	GString *received = exchange->received;
+	size_t before = received->len;
+
+	g_string_set_size(received, before + READ_BYTES);
+
+	ssize_t size = recv(exchange->channel, received->str + before, READ_BYTES, MSG_DONTWAIT);
+
+	g_string_truncate(received, before + MAX(size, 0));
+	return size > 0 || fail(err, ERR_INTERNAL, "The sandbox ended unexpectedly.");
+}
+
+/* Sends what it can, then waits until there is input, room to send more, or a wakeup. */
+static bool transfer(struct exchange *exchange, struct wakeup *wakeup, struct error *err)
+{
+	const GString *unsent = exchange->unsent;
+	int64_t left_ms = exchange->deadline_ms - clock_steady_ms();
+
+	if (exchange->sent < unsent->len) {
+		/* A channel that has closed shows when it is read. */
+		ssize_t sent = send(exchange->channel, unsent->str + exchange->sent,
+				    unsent->len - exchange->sent, MSG_DONTWAIT | MSG_NOSIGNAL);
+
+		exchange->sent += MAX(sent, 0);
+	}
+
+	struct pollfd polls[] = {
+		{ exchange->channel, exchange->sent < unsent->len ? POLLIN | POLLOUT : POLLIN, 0 },
+		{ wakeup->fd, POLLIN, 0 },
+	};
+
+	if (left_ms <= 0 || !poll(polls, G_N_ELEMENTS(polls), (int)left_ms))
+		return fail(err, ERR_INTERNAL, "The sandbox stopped answering.");
+	if (polls[1].revents)
+		wakeup_wait(wakeup, 0);
+	return !(polls[0].revents & ~POLLOUT) || receive_some(exchange, err);
+}
+
+bool sandbox_run(struct sandbox *box, struct sandbox_call *calls, size_t count,
+		 struct wakeup *wakeup, struct error *err)
+{
+	g_autoptr(GString) unsent = g_string_new(NULL);
+	g_autoptr(GString) received = g_string_new(NULL);
+	struct exchange exchange = { box->process.channel, unsent, received,
+				     .deadline_ms = clock_steady_ms() + ANSWER_TIMEOUT_MS };
+	bool cancelling = false;
+
+	for (size_t i = 0; i < count; i++)
+		put_frame(unsent, FRAME_CALL, i, &calls[i]);
+	for (size_t open = count; open;) {
+		if (wakeup->cancelled && !cancelling) {
+			cancelling = true;
+			exchange.deadline_ms = clock_steady_ms() + CANCEL_TIMEOUT_MS;
+			for (size_t i = 0; i < count; i++)
+				put_frame(unsent, FRAME_CANCEL, i, NULL);
+		}
+		if (!transfer(&exchange, wakeup, err) ||
+		    !take_frames(received, calls, count, &open, err))
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,36 @@
+/*
+ * sandbox.h - the place where an agent's commands run, and the runner's end of its protocol.
+ *
+ * One thread uses a sandbox at a time. All that comes out of one is hostile input.
+ */
+#pragma once
+
+#include "base/json.h"
+#include "jobs/toolserver/protocol.h"
+#include "jobs/wakeup.h"
+
+struct sandbox;
+
+struct sandbox_call {
+	const char *tool;
+	json_object *input; /* validated */
+
+	bool answered, failed;
+	GString *output; /* the caller's; any bytes */
+};
+
+/* Creates what is missing of `directory`, and blocks until the tool server answers. */
+bool sandbox_start(const char *directory, struct sandbox **out, struct error *err);
+/* Blocks until every process in it has ended, and frees it. Its files stay. */
+void sandbox_stop(struct sandbox *box);
+bool sandbox_is_alive(const struct sandbox *box);
+
+/*
+ * Runs up to MAX_CALLS_IN_FLIGHT calls side by side, and returns when all are answered. Once
+ * cancelled they end early, with what they have. After a failure the sandbox is of no more use.
+ */
+bool sandbox_run(struct sandbox *box, struct sandbox_call *calls, size_t count,
+		 struct wakeup *wakeup, struct error *err);
+
+/* Removes a directory that sandbox_start() made, if nothing was ever written to it. */
+void sandbox_remove_unused(const char *directory);

@@ -1,0 +1,6 @@
+/* files.h - the tools `read`, `write` and `edit`. */
+#pragma once
+
+#include "jobs/toolserver/call.h"
+
+file_tool tool_read, tool_write, tool_edit;

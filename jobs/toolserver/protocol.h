@@ -1,0 +1,36 @@
+/*
+ * protocol.h - what the runner and the tool server say to each other. Needs only libc.
+ *
+ * Each message is a header and `size` bytes. Several calls may be in flight, and each ends with
+ * exactly one result or failure. The server shares a uid with the commands that it runs, so the
+ * runner trusts nothing that it says.
+ */
+#pragma once
+
+#include <stdint.h>
+
+enum frame_type {
+	FRAME_READY,   /* from the server, once, when it has started */
+	FRAME_CALL,    /* strings: the tool's name, then the name and value of each argument */
+	FRAME_CANCEL,  /* the call ends at once, with what it has so far */
+	FRAME_RESULT,  /* from the server: bytes, meant as text */
+	FRAME_FAILURE, /* the same, for a call that failed */
+};
+
+/* Little-endian. */
+struct frame_header {
+	uint32_t type;
+	uint32_t call;
+	uint32_t size;
+};
+
+/* A string in a call is a 32-bit size, that many bytes, and a NUL. */
+
+enum {
+	FRAME_MAX_CALL_BYTES = 40 << 20,
+	FRAME_MAX_RESULT_BYTES = 256 << 10,
+	MAX_CALLS_IN_FLIGHT = 16,
+
+	BASH_MAX_TIMEOUT_MS = 295000,
+	FILE_TOOL_TIMEOUT_MS = 60000,
+};

@@ -1,0 +1,127 @@
+#include "jobs/toolserver/task.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include "base/cleanup.h"
+#include "base/clock.h"
+#include "jobs/toolserver/children.h"
+#include "jobs/toolserver/files.h"
+#include "jobs/toolserver/search.h"
+
+static const struct {
+	const char *name;
+	file_tool *run;
+} tools[] = {
+	{ "read", tool_read }, { "write", tool_write }, { "edit", tool_edit },
+	{ "glob", tool_glob }, { "grep", tool_grep },	{ 0 },
+};
+
+static struct task {
+	pid_t pid; /* 0 for a free place */
+	uint32_t call;
+	int result_fd;
+	int64_t deadline_ms;
+	const char *fate; /* why it was killed, if we did that */
+} tasks[MAX_CALLS_IN_FLIGHT];
+
+static void refuse(uint32_t number, const char *reason)
+{
+	call_answer(number, false, reason, strlen(reason));
+}
+
+static void run_tool(file_tool *run, const struct call *call, int result_fd)
+{
+	FILE *out = must(fdopen(result_fd, "w"));
+
+	children_reset_signals();
+	close(STDIN_FILENO);
+	close(STDOUT_FILENO);
+
+	bool ok = run(call, out);
+
+	_exit(!fflush(out) && ok ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static struct task *find(pid_t pid)
+{
+	for (struct task *task = tasks; task < tasks + MAX_CALLS_IN_FLIGHT; task++) {
+		if (task->pid == pid)
+			return task;
+	}
+	return NULL;
+}
+
+void task_begin(const struct call *call)
+{
+	auto_fd int result_fd = memfd_create("result", MFD_CLOEXEC);
+	struct task *task = find(0);
+	size_t tool = 0;
+
+	while (tools[tool].name && strcmp(tools[tool].name, call_tool(call)) != 0)
+		tool++;
+	if (!task || !tools[tool].name)
+		abort(); /* the runner knows both the tools and the limit */
+
+	pid_t pid = result_fd < 0 ? -1 : fork();
+
+	if (pid < 0) {
+		refuse(call->number, "The sandbox is out of processes or memory. Restart bash.");
+		return;
+	}
+	if (!pid)
+		run_tool(tools[tool].run, call, result_fd);
+	*task = (struct task){ .pid = pid,
+			       .call = call->number,
+			       .result_fd = take_fd(&result_fd),
+			       .deadline_ms = clock_steady_ms() + FILE_TOOL_TIMEOUT_MS };
+}
+
+static void end(struct task *task, const char *fate)
+{
+	task->fate = fate;
+	task->deadline_ms = INT64_MAX;
+	kill(task->pid, SIGKILL);
+}
+
+void task_cancel(uint32_t number)
+{
+	for (struct task *task = tasks; task < tasks + MAX_CALLS_IN_FLIGHT; task++) {
+		if (task->pid && task->call == number)
+			end(task, "The call was interrupted, and may have had effects.");
+	}
+}
+
+void task_on_exit(pid_t pid, int status)
+{
+	static char result[FRAME_MAX_RESULT_BYTES];
+	struct task *task = find(pid);
+
+	if (!task)
+		return;
+
+	ssize_t size = pread(task->result_fd, result, sizeof(result), 0);
+
+	if (WIFEXITED(status) && size >= 0)
+		call_answer(task->call, WEXITSTATUS(status) == EXIT_SUCCESS, result, size);
+	else
+		refuse(task->call,
+		       task->fate ?: "The tool was killed, perhaps for want of memory.");
+	drop_fd(&task->result_fd);
+	task->pid = 0;
+}
+
+int64_t task_on_time(int64_t now_ms)
+{
+	int64_t next_ms = INT64_MAX;
+
+	for (struct task *task = tasks; task < tasks + MAX_CALLS_IN_FLIGHT; task++) {
+		if (task->pid && now_ms >= task->deadline_ms)
+			end(task, "The call timed out. Narrow it down.");
+		if (task->pid && task->deadline_ms < next_ms)
+			next_ms = task->deadline_ms;
+	}
+	return next_ms;
+}

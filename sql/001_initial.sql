@@ -1,0 +1,161 @@
+-- `pk` is a row's private key and `id` its public name. Times are Unix milliseconds.
+-- A row belongs to a project directly, or through the agent or thread that it refers to.
+
+CREATE TABLE project (
+	id INTEGER PRIMARY KEY,
+	name TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE api_key (
+	pk INTEGER PRIMARY KEY AUTOINCREMENT, -- open streams remember it, so it is never reused
+	project_id INTEGER NOT NULL REFERENCES project,
+	id TEXT NOT NULL UNIQUE,
+	name TEXT NOT NULL,
+	source TEXT NOT NULL CHECK (source = 'managed' OR source = 'config_env'),
+	secret_sha256 TEXT NOT NULL UNIQUE,
+	key_prefix TEXT NOT NULL,
+	created_at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE agent (
+	pk INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL REFERENCES project,
+	id TEXT NOT NULL,
+	version INTEGER NOT NULL,
+	seed_version INTEGER, -- the last version that matched its file in agents/
+	created_at INTEGER NOT NULL,
+	archived_at INTEGER,
+	UNIQUE (project_id, id)
+) STRICT;
+CREATE INDEX agent_by_project ON agent (project_id);
+
+CREATE TABLE agent_version (
+	pk INTEGER PRIMARY KEY,
+	agent_pk INTEGER NOT NULL REFERENCES agent,
+	version INTEGER NOT NULL,
+	name TEXT NOT NULL,
+	created_at INTEGER NOT NULL,
+	metadata TEXT NOT NULL CHECK (json_valid(metadata)),
+	snapshot TEXT NOT NULL CHECK (json_valid(snapshot)), -- as a session shows its agent
+	UNIQUE (agent_pk, version)
+) STRICT;
+
+CREATE TABLE environment (
+	pk INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL REFERENCES project,
+	id TEXT NOT NULL,
+	name TEXT NOT NULL,
+	description TEXT,
+	config TEXT NOT NULL CHECK (json_valid(config)),
+	metadata TEXT NOT NULL CHECK (json_valid(metadata)),
+	created_at INTEGER NOT NULL,
+	updated_at INTEGER NOT NULL,
+	archived_at INTEGER,
+	UNIQUE (project_id, id)
+) STRICT;
+CREATE INDEX environment_by_project ON environment (project_id);
+
+-- A deleted session and its threads stay as empty rows, so that no cache or stream that
+-- remembers their keys can ever meet another session under them.
+CREATE TABLE session (
+	pk INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL REFERENCES project,
+	id TEXT NOT NULL UNIQUE,
+	agent_pk INTEGER NOT NULL REFERENCES agent,
+	agent_version_pk INTEGER NOT NULL REFERENCES agent_version,
+	environment_pk INTEGER REFERENCES environment,
+	title TEXT,
+	metadata TEXT NOT NULL,
+	status TEXT NOT NULL DEFAULT 'idle',
+	input_tokens INTEGER NOT NULL DEFAULT 0,
+	output_tokens INTEGER NOT NULL DEFAULT 0,
+	cache_read_tokens INTEGER NOT NULL DEFAULT 0,
+	cache_write_tokens INTEGER NOT NULL DEFAULT 0,
+	active_ms INTEGER NOT NULL DEFAULT 0,
+	created_at INTEGER NOT NULL,
+	updated_at INTEGER NOT NULL,
+	archived_at INTEGER,
+	deleted_at INTEGER,
+	agent_override TEXT -- takes the place of the version's snapshot
+) STRICT;
+CREATE INDEX session_by_project ON session (project_id) WHERE deleted_at IS NULL;
+CREATE INDEX session_by_agent ON session (agent_pk) WHERE deleted_at IS NULL;
+
+CREATE TABLE thread (
+	pk INTEGER PRIMARY KEY,
+	session_pk INTEGER NOT NULL REFERENCES session,
+	parent_pk INTEGER REFERENCES thread, -- NULL for a session's primary thread
+	id TEXT NOT NULL,
+	agent_name TEXT NOT NULL,
+	status TEXT NOT NULL DEFAULT 'idle',
+	input_tokens INTEGER NOT NULL DEFAULT 0,
+	output_tokens INTEGER NOT NULL DEFAULT 0,
+	cache_read_tokens INTEGER NOT NULL DEFAULT 0,
+	cache_write_tokens INTEGER NOT NULL DEFAULT 0,
+	active_ms INTEGER NOT NULL DEFAULT 0,
+	created_at INTEGER NOT NULL,
+	updated_at INTEGER NOT NULL, -- when its status last changed
+	archived_at INTEGER
+) STRICT;
+CREATE INDEX thread_by_session ON thread (session_pk);
+
+-- What clients see. Streams carry every row, in order. A message that had to wait has two rows
+-- under one id: the first, unprocessed, is superseded by the second and leaves the listing.
+CREATE TABLE event (
+	pk INTEGER PRIMARY KEY,
+	session_pk INTEGER NOT NULL REFERENCES session,
+	seq INTEGER NOT NULL,
+	thread_pk INTEGER NOT NULL REFERENCES thread,
+	id TEXT NOT NULL,
+	type TEXT NOT NULL,
+	processed_at INTEGER,
+	superseded INTEGER NOT NULL DEFAULT FALSE,
+	body TEXT NOT NULL, -- exactly as it is sent
+	UNIQUE (session_pk, seq)
+) STRICT;
+CREATE INDEX event_queued ON event (thread_pk) WHERE processed_at IS NULL AND NOT superseded;
+
+-- What the model sees, in a form that belongs to no provider: see src/core/transcript.h.
+CREATE TABLE transcript (
+	pk INTEGER PRIMARY KEY,
+	thread_pk INTEGER NOT NULL REFERENCES thread,
+	entry TEXT NOT NULL
+) STRICT;
+CREATE INDEX transcript_by_thread ON transcript (thread_pk);
+
+CREATE TABLE tool_call (
+	pk INTEGER PRIMARY KEY,
+	thread_pk INTEGER NOT NULL REFERENCES thread,
+	event_id TEXT NOT NULL, -- how clients name the call
+	call_id TEXT NOT NULL,  -- how the model names it
+	name TEXT NOT NULL,
+	custom INTEGER NOT NULL,
+	state TEXT NOT NULL,
+	refusal TEXT,
+	input TEXT, -- dropped once the call is done
+	UNIQUE (thread_pk, call_id)
+) STRICT;
+CREATE INDEX tool_call_open ON tool_call (thread_pk) WHERE state != 'done';
+
+-- Work for the runner. A thread's runs execute one at a time, oldest first.
+CREATE TABLE runs (
+	pk INTEGER PRIMARY KEY,
+	thread_pk INTEGER NOT NULL REFERENCES thread,
+	kind TEXT NOT NULL,
+	state TEXT NOT NULL,
+	steps INTEGER NOT NULL DEFAULT 0,
+	span_id TEXT,      -- the span.model_request_start that has no end yet
+	interrupt_id TEXT, -- the user.interrupt that was accepted and is yet to be applied
+	holds_input INTEGER NOT NULL DEFAULT FALSE, -- queued messages start no turn after it
+	created_at INTEGER NOT NULL,
+	started_at INTEGER,
+	finished_at INTEGER
+) STRICT;
+CREATE INDEX runs_open ON runs (thread_pk) WHERE finished_at IS NULL;
+
+INSERT INTO project (id, name) VALUES (1, 'default');
+INSERT INTO environment (project_id, id, name, config, metadata, created_at, updated_at)
+VALUES (1, 'env_default', 'default',
+	'{"type":"cloud","networking":{"type":"unrestricted"},"packages":{"type":"packages",' ||
+	'"apt":[],"cargo":[],"gem":[],"go":[],"npm":[],"pip":[]}}',
+	'{}', unixepoch() * 1000, unixepoch() * 1000);

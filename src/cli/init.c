@@ -1,0 +1,72 @@
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/embed.h"
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "core/workspace.h"
+
+EMBED(starter_agent, "conf/workspace/assistant.yaml");
+EMBED(starter_config, "conf/workspace/config.yaml");
+EMBED(starter_gitignore, "conf/workspace/gitignore");
+
+static bool exists(const char *path)
+{
+	return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool add_agents(const char *directory, struct error *err)
+{
+	g_autofree char *path = g_build_filename(directory, "assistant.yaml", NULL);
+
+	return file_make_directory(directory, ACCESSPERMS, err) &&
+	       file_write(path, starter_agent, DEFFILEMODE, err);
+}
+
+static bool add_to_gitignore(const char *root, struct error *err)
+{
+	g_autofree char *path = g_build_filename(root, ".gitignore", NULL);
+	g_autofree char *before = NULL;
+
+	g_file_get_contents(path, &before, NULL, NULL);
+	if (before && strstr(before, WORKSPACE_STATE_NAME "/*"))
+		return true;
+
+	FILE *file = fopen(path, "ae");
+	bool ok =
+		file && fprintf(file, "%s%s", before && *before ? "\n" : "", starter_gitignore) > 0;
+
+	return (file && !fclose(file) && ok) || fail_errno(err, "Cannot write %s", path);
+}
+
+static bool run(const char *directory, struct error *err)
+{
+	g_autofree char *root = g_strdup(directory);
+	auto_workspace struct workspace workspace = { 0 };
+	const struct workspace_paths *paths = &workspace.paths;
+
+	workspace_init(&workspace, &(struct workspace_paths){ .root = root });
+
+	g_autofree char *skills = g_build_filename(paths->root, "skills", NULL);
+
+	if (exists(paths->agents) && exists(paths->config))
+		return fail(err, ERR_CONFLICT, "%s is a workspace already.", paths->root);
+	if (!file_make_directory(skills, ACCESSPERMS, err) ||
+	    !workspace_make_state(&workspace, err) || !add_to_gitignore(paths->root, err))
+		return false;
+	if (!exists(paths->agents) && !add_agents(paths->agents, err))
+		return false;
+	if (!exists(paths->config) &&
+	    !file_write(paths->config, starter_config, S_IRUSR | S_IWUSR, err))
+		return false;
+	terminal_print(stdout, "Made a workspace in %s. Its agents are in agents/.\n", paths->root);
+	return true;
+}
+
+const struct command init_command = {
+	.name = "init",
+	.operand = "[DIRECTORY]",
+	.summary = "Make a workspace, with an agent to start from",
+	.run = run,
+};

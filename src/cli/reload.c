@@ -1,0 +1,57 @@
+#include "cli/reload.h"
+
+#include <inttypes.h>
+
+#include "cli/client.h"
+#include "cli/command.h"
+#include "cli/terminal.h"
+
+static gboolean force;
+
+static const GOptionEntry options[] = {
+	{ "force", 0, 0, G_OPTION_ARG_NONE, &force,
+	  "Let a changed file replace edits made through the API", NULL },
+	{ 0 },
+};
+
+static size_t print_problems(json_object *problems, const char *label)
+{
+	json_each(problem, problems)
+		terminal_print(stderr, "%s: agents/%s: %s\n", label, json_get_text(problem, "file"),
+			       json_get_text(problem, "reason"));
+	return json_count(problems);
+}
+
+size_t reload_print_problems(json_object *report)
+{
+	return print_problems(json_get(report, "errors"), "Not loaded") +
+	       print_problems(json_get(report, "conflicts"), "Conflict");
+}
+
+static void print_changes(json_object *changes, const char *label)
+{
+	json_each(change, changes)
+		terminal_print(stdout, "%s %s from agents/%s\n", label,
+			       json_get_text(change, "agent_id"), json_get_text(change, "file"));
+}
+
+static bool run(const char *none, struct error *err)
+{
+	auto_json json_object *report = NULL;
+
+	if (!client_call("/v1/x/reload", force ? "{\"force\":true}" : "{}", &report, err))
+		return false;
+	print_changes(json_get(report, "created"), "Created");
+	print_changes(json_get(report, "updated"), "Updated");
+	terminal_print(stdout, "Agents loaded: %" PRId64 "\n",
+		       json_get_int(report, "agents_loaded"));
+	return !reload_print_problems(report) || fail(err, ERR_INVALID, "%s", "");
+}
+
+const struct command reload_command = {
+	.name = "reload",
+	.summary = "Import the workspace's agent files into a running server",
+	.options = options,
+	.calls_api = true,
+	.run = run,
+};

@@ -1,0 +1,75 @@
+#include "cli/server/nginx.h"
+
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/embed.h"
+#include "base/file.h"
+
+EMBED(config_template, "conf/nginx.conf.in");
+
+/* A stream takes two connections, and nginx sets memory aside for all of them at once. */
+enum { MAX_CONNECTIONS = 21000, CORES_PER_WORKER = 4, MAX_WORKERS = 4, MAX_BODY_MIB = 32 };
+
+static void fill_number(GString *config, const char *name, unsigned long number)
+{
+	g_autofree char *text = g_strdup_printf("%lu", number);
+
+	g_string_replace(config, name, text, 0);
+}
+
+static bool write_config(const char *path, const char *authority, const char *socket_path,
+			 struct error *err)
+{
+	g_autoptr(GString) config = g_string_new(config_template);
+	struct rlimit files;
+
+	getrlimit(RLIMIT_NOFILE, &files);
+	fill_number(config, "@WORKERS@",
+		    CLAMP(g_get_num_processors() / CORES_PER_WORKER, 1, MAX_WORKERS));
+	fill_number(config, "@CONNECTIONS@", MIN(files.rlim_cur, MAX_CONNECTIONS));
+	fill_number(config, "@MAX_BODY_MIB@", MAX_BODY_MIB);
+	fill_number(config, "@BACKLOG@", LISTENER_BACKLOG);
+	g_string_replace(config, "@LISTEN@", authority, 0);
+	g_string_replace(config, "@POOL_SOCKET@", socket_path, 0);
+	return file_write(path, config->str, S_IRUSR | S_IWUSR, err);
+}
+
+/* Debian keeps it out of ordinary users' PATH. */
+static char *find_nginx(void)
+{
+	return g_find_program_in_path("nginx") ?: g_find_program_in_path("/usr/sbin/nginx");
+}
+
+bool nginx_prepare(const char *directory, const struct listener *listener, char ***argv,
+		   int *pool_listener, struct error *err)
+{
+	g_autofree char *program = find_nginx();
+	g_autofree char *config = g_build_filename(directory, "nginx.conf", NULL);
+	g_autofree char *socket_path = g_build_filename(directory, "pool.sock", NULL);
+	const char *const handed_over[] = { config, socket_path, directory };
+
+	if (!program)
+		return fail(err, ERR_INVALID, "nginx is not installed. Install the package nginx.");
+	if (!write_config(config, listener->authority, socket_path, err) ||
+	    !listener_open_unix(socket_path, pool_listener, err))
+		return false;
+	for (size_t i = 0; geteuid() == 0 && i < G_N_ELEMENTS(handed_over); i++) {
+		if (lchown(handed_over[i], NGINX_HOST_ID, NGINX_HOST_ID))
+			return fail_errno(err, "Cannot give %s to nginx", handed_over[i]);
+	}
+
+	/* Its first log only gets chatter: faults at start go to standard error as well. */
+	const char *command[] = { program, "-p", directory, "-c", config, "-e", "/dev/null", NULL };
+
+	*argv = g_strdupv((char **)command);
+	return true;
+}
+
+bool nginx_is_ready(const char *directory)
+{
+	g_autofree char *path = g_build_filename(directory, "nginx.pid", NULL);
+
+	return g_file_test(path, G_FILE_TEST_EXISTS);
+}

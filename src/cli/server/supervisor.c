@@ -1,0 +1,358 @@
+#include "cli/server/supervisor.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/log.h"
+#include "cli/server/nginx.h"
+#include "cli/server/workspace_lock.h"
+#include "store/migrate.h"
+
+enum {
+	MIN_POOL_SIZE = 4,
+	TICK_MS = 1000,
+	STARTING_TICK_MS = 2,
+	START_TIMEOUT_MS = 60000,
+	STUCK_AFTER_TICKS = 30,
+	STOP_TIMEOUT_MS = 10000,
+	HAND_OVER_TIMEOUT_S = 10,
+	INBOX_BYTES = 4 << 20,
+};
+
+static int watch_signals(void)
+{
+	struct sigaction hangup;
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGCHLD);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN) /* not under nohup */
+		sigaddset(&signals, SIGHUP);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	signal(SIGCHLD, SIG_DFL);
+	return signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+static void set_up_process(void)
+{
+	struct rlimit files;
+
+	umask(S_IRWXG | S_IRWXO);
+	signal(SIGPIPE, SIG_IGN);
+	/* So that it can wait for the sandboxes of a runner that has gone. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	getrlimit(RLIMIT_NOFILE, &files);
+	files.rlim_cur = files.rlim_max;
+	setrlimit(RLIMIT_NOFILE, &files);
+}
+
+static bool share_state(struct supervisor *supervisor, int *fd, struct error *err)
+{
+	*fd = memfd_create("stack", MFD_CLOEXEC);
+	if (*fd < 0 || ftruncate(*fd, sizeof(struct stack_state)))
+		return fail_errno(err, "Cannot create shared memory");
+
+	void *memory =
+		mmap(NULL, sizeof(struct stack_state), PROT_READ | PROT_WRITE, MAP_SHARED, *fd, 0);
+
+	if (memory == MAP_FAILED)
+		return fail_errno(err, "Cannot map shared memory");
+	supervisor->state = memory;
+	return true;
+}
+
+static bool open_database(struct supervisor *supervisor, struct error *err)
+{
+	const struct workspace *workspace = supervisor->workspace;
+
+	commit_state_init(&supervisor->state->commits);
+	return db_open(workspace->database, &supervisor->state->commits, &supervisor->db, err) &&
+	       migrate(supervisor->db, err) && file_sync_directory(workspace->paths.state, err);
+}
+
+enum { RECEIVING, SENDING };
+
+static bool make_inbox(int *ends, struct error *err)
+{
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
+		return fail_errno(err, "Cannot create a socket");
+	setsockopt(ends[SENDING], SOL_SOCKET, SO_SNDBUF, &(int){ INBOX_BYTES }, sizeof(int));
+	setsockopt(ends[SENDING], SOL_SOCKET, SO_SNDTIMEO,
+		   &(struct timeval){ .tv_sec = HAND_OVER_TIMEOUT_S }, sizeof(struct timeval));
+	return true;
+}
+
+/* `model` has the descriptors that all of our own programs get. */
+static void add_program(struct supervisor *supervisor, struct child model, const char *name,
+			int inbox, _Atomic int64_t *beat_ms)
+{
+	g_autofree char *program = stack_find_program(name);
+
+	model.name = name;
+	model.argv = stack_command(program, supervisor->workspace);
+	model.fds[STACK_FD_INBOX - CHILD_FIRST_FD] = inbox;
+	model.beat_ms = beat_ms;
+	supervisor->children[supervisor->child_count++] = model;
+}
+
+static bool describe_children(struct supervisor *supervisor, int state_fd, int lock_fd,
+			      struct error *err)
+{
+	static const char *const nginx_environment[] = { NGINX_ENVIRONMENT, NULL };
+	struct child *nginx = &supervisor->children[supervisor->child_count++];
+	/* Writers spend their time waiting for the disk, and more of them share each flush. */
+	size_t pool_size =
+		CLAMP(2 * g_get_num_processors(), MIN_POOL_SIZE, MAX_CHILDREN - CHILD_FIRST_POOL);
+	int relay[2], runner[2];
+
+	*nginx = (struct child){ .name = "nginx",
+				 .environment = nginx_environment,
+				 .fds = { supervisor->listener.fd },
+				 .fd_count = 1,
+				 .id_under_root = NGINX_HOST_ID };
+	if (!nginx_prepare(supervisor->janitor.directory, &supervisor->listener, &nginx->argv,
+			   &supervisor->pool_listener, err) ||
+	    !make_inbox(relay, err) || !make_inbox(runner, err))
+		return false;
+
+	/* In the order of enum stack_fd. */
+	struct child ours = { .fds = { state_fd, lock_fd, relay[SENDING], runner[SENDING] },
+			      .fd_count = CHILD_MAX_FDS };
+
+	add_program(supervisor, ours, "ma-relay", relay[RECEIVING],
+		    &supervisor->state->relay_beat_ms);
+	add_program(supervisor, ours, "ma-runner", runner[RECEIVING],
+		    &supervisor->state->runner_beat_ms);
+	for (size_t i = 0; i < pool_size; i++)
+		add_program(supervisor, ours, "ma-pool", supervisor->pool_listener, NULL);
+	return true;
+}
+
+bool supervisor_open(struct supervisor *supervisor, const struct workspace *workspace,
+		     const char *host, int port, struct error *err)
+{
+	int lock_fd, state_fd; /* these, like the inboxes, stay open until the process exits */
+
+	*supervisor = (struct supervisor){
+		.workspace = workspace, .janitor.pipe = -1, .pool_listener = -1, .signals = -1
+	};
+	set_up_process();
+	if (!workspace_make_state(workspace, err) || !workspace_lock(workspace, &lock_fd, err))
+		return false;
+	log_open("supervisor", workspace->paths.log);
+	if (!janitor_start(&supervisor->janitor, err))
+		return false;
+	supervisor->signals = watch_signals();
+	return listener_open_tcp(host, port, &supervisor->listener, err) &&
+	       share_state(supervisor, &state_fd, err) && open_database(supervisor, err) &&
+	       describe_children(supervisor, state_fd, lock_fd, err);
+}
+
+#define each_child(child, supervisor)                                                              \
+	for (struct child *child = (supervisor)->children;                                         \
+	     child < (supervisor)->children + (supervisor)->child_count; child++)
+
+static bool start_child(struct supervisor *supervisor, struct child *child, struct error *err)
+{
+	if (!child_start(child, err))
+		return false;
+	if (child == &supervisor->children[CHILD_NGINX])
+		janitor_watch(&supervisor->janitor, child->pid);
+	return true;
+}
+
+static void note_change(struct supervisor *supervisor, struct child *child, const siginfo_t *change)
+{
+	if (change->si_code == CLD_STOPPED) {
+		log_warn("%s was stopped, and is replaced.", child->name);
+		child_signal(child, SIGKILL);
+		return;
+	}
+	if (!supervisor->stopping)
+		log_warn("%s ended with %s %d.", child->name,
+			 change->si_code == CLD_EXITED ? "status" : "signal", change->si_status);
+	child_ended(child);
+	if (child == &supervisor->children[CHILD_NGINX])
+		janitor_watch(&supervisor->janitor, 0);
+}
+
+/* Returns whether any process at all is left. */
+static bool reap(struct supervisor *supervisor)
+{
+	const int events = WEXITED | WSTOPPED | WNOHANG;
+
+	for (;;) {
+		siginfo_t change = { 0 };
+
+		if (waitid(P_ALL, 0, &change, events | WNOWAIT))
+			return false;
+		if (!change.si_pid)
+			return true;
+		each_child(child, supervisor) {
+			if (child->pid == change.si_pid)
+				note_change(supervisor, child, &change);
+		}
+		waitid(P_PID, change.si_pid, &change,
+		       WNOHANG | (change.si_code == CLD_STOPPED ? WSTOPPED : WEXITED));
+	}
+}
+
+/* Sleeps until a signal or the timeout. Returns as reap() does. */
+static bool await_news(struct supervisor *supervisor, int64_t timeout_ms)
+{
+	struct signalfd_siginfo signal;
+
+	poll(&(struct pollfd){ supervisor->signals, POLLIN, 0 }, 1, (int)MAX(timeout_ms, 0));
+	while (read(supervisor->signals, &signal, sizeof(signal)) > 0)
+		supervisor->stopping |= signal.ssi_signo != SIGCHLD;
+	return reap(supervisor);
+}
+
+static size_t count_running(const struct supervisor *supervisor, size_t first)
+{
+	size_t count = 0;
+
+	for (size_t i = first; i < supervisor->child_count; i++)
+		count += supervisor->children[i].pid != 0;
+	return count;
+}
+
+bool supervisor_start(struct supervisor *supervisor, struct error *err)
+{
+	const struct stack_state *state = supervisor->state;
+	int64_t deadline_ms = clock_steady_ms() + START_TIMEOUT_MS;
+
+	each_child(child, supervisor) {
+		if (!start_child(supervisor, child, err))
+			return false;
+	}
+	while (!state->sandbox_probed || !state->runner_beat_ms || !state->relay_beat_ms ||
+	       !nginx_is_ready(supervisor->janitor.directory)) {
+		await_news(supervisor, STARTING_TICK_MS);
+		if (count_running(supervisor, 0) < supervisor->child_count ||
+		    clock_steady_ms() > deadline_ms)
+			return fail(err, ERR_INTERNAL,
+				    "The server did not start. See above, or %s.",
+				    supervisor->workspace->paths.log);
+	}
+	return true;
+}
+
+/* Ticks are counted rather than time, so that a machine that was paused accuses nobody. */
+static void kill_the_stuck(struct supervisor *supervisor)
+{
+	const struct commit_state *commits = &supervisor->state->commits;
+
+	each_child(child, supervisor) {
+		bool writing = child->pid && child->pid == commits->writer_pid;
+		int64_t sign = writing		? commits->writer_since_ms
+			       : child->beat_ms ? *child->beat_ms
+						: 0;
+
+		child->silent_ticks =
+			sign && sign == child->last_sign ? child->silent_ticks + 1 : 0;
+		child->last_sign = sign;
+		if (child->pid && child->silent_ticks >= STUCK_AFTER_TICKS) {
+			log_error("%s is stuck, and is replaced.", child->name);
+			child->silent_ticks = 0;
+			child_signal(child, SIGKILL);
+		}
+	}
+}
+
+/* Waits for the children from `first` on, and kills them if they take too long. */
+static void await_exit(struct supervisor *supervisor, size_t first)
+{
+	int64_t deadline_ms = clock_steady_ms() + STOP_TIMEOUT_MS;
+
+	while (count_running(supervisor, first)) {
+		await_news(supervisor, TICK_MS);
+		for (size_t i = first;
+		     i < supervisor->child_count && clock_steady_ms() > deadline_ms; i++)
+			child_signal(&supervisor->children[i], SIGKILL);
+	}
+}
+
+/* After a failed sync the cache may show pages that the disk lacks, so all starts from the disk. */
+static bool recover(struct supervisor *supervisor, struct error *err)
+{
+	log_error("A sync of the database failed. Restarting from what is on disk.");
+	for (size_t i = CHILD_RELAY; i < supervisor->child_count; i++)
+		child_signal(&supervisor->children[i], SIGKILL);
+	await_exit(supervisor, CHILD_RELAY);
+	db_discard_cached_log(supervisor->db);
+	g_clear_pointer(&supervisor->db, db_close);
+	return open_database(supervisor, err);
+}
+
+/* Returns when the next is due, if that is sooner than `next_ms`. */
+static int64_t restart_the_dead(struct supervisor *supervisor, int64_t next_ms)
+{
+	each_child(child, supervisor) {
+		struct error err;
+
+		if (!child->pid && clock_steady_ms() >= child->restart_ms &&
+		    !start_child(supervisor, child, &err))
+			log_error("%s", err.message);
+		if (!child->pid)
+			next_ms = MIN(next_ms, child->restart_ms);
+	}
+	return next_ms;
+}
+
+bool supervisor_run(struct supervisor *supervisor, struct error *err)
+{
+	int64_t tick_ms = 0;
+
+	while (!supervisor->stopping) {
+		if (supervisor->state->commits.sync_failed && !recover(supervisor, err))
+			return false;
+		if (clock_steady_ms() >= tick_ms) {
+			tick_ms = clock_steady_ms() + TICK_MS;
+			kill_the_stuck(supervisor);
+		}
+
+		int64_t next_ms = restart_the_dead(supervisor, tick_ms);
+
+		await_news(supervisor, next_ms - clock_steady_ms());
+	}
+	return true;
+}
+
+void supervisor_close(struct supervisor *supervisor)
+{
+	int64_t deadline_ms;
+
+	/* From the back to the front, so that every request that was taken gets its reply. */
+	supervisor->stopping = true;
+	shutdown(supervisor->pool_listener, SHUT_RD);
+	await_exit(supervisor, CHILD_FIRST_POOL);
+	child_signal(&supervisor->children[CHILD_RUNNER], SIGTERM);
+	await_exit(supervisor, CHILD_RUNNER);
+	child_signal(&supervisor->children[CHILD_RELAY], SIGTERM);
+	await_exit(supervisor, CHILD_RELAY);
+	child_signal(&supervisor->children[CHILD_NGINX], SIGTERM);
+	await_exit(supervisor, CHILD_NGINX);
+
+	if (supervisor->db && !supervisor->state->commits.sync_failed)
+		db_checkpoint(supervisor->db);
+	db_close(supervisor->db);
+	janitor_dismiss(&supervisor->janitor);
+	deadline_ms = clock_steady_ms() + STOP_TIMEOUT_MS;
+	for (bool left = reap(supervisor); left && clock_steady_ms() < deadline_ms;)
+		left = await_news(supervisor, TICK_MS);
+	each_child(child, supervisor)
+		g_strfreev(child->argv);
+}

@@ -1,0 +1,7 @@
+/* workspace_lock.h - keeps a workspace to one server at a time. */
+#pragma once
+
+#include "core/workspace.h"
+
+/* The lock is held for as long as any process has *fd open. */
+bool workspace_lock(const struct workspace *workspace, int *fd, struct error *err);

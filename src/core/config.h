@@ -1,0 +1,32 @@
+/* config.h - the workspace's model, from config.yaml or else from the environment. */
+#pragma once
+
+#include "base/error.h"
+
+enum wire_format { WIRE_ANTHROPIC, WIRE_CHAT_COMPLETIONS };
+
+struct vendor {
+	const char *name;
+	enum wire_format wire;
+	const char *base_url; /* NULL if it has to be given */
+	const char *key_variable;
+	const char *url_variable;
+	const char *default_model;
+};
+
+struct config {
+	/* NULL if no model can be used, and then `problem` says why and what to do. */
+	const struct vendor *vendor;
+	char *problem;
+	char *base_url; /* ends with the API's version, and without a slash */
+	char *api_key;	/* NULL for a server that needs none */
+	char *model_id; /* what an agent's "default" means */
+};
+
+/* A missing file counts as empty. Only a file that is wrong fails, not the lack of a model. */
+bool config_load(struct config *config, const char *path, struct error *err);
+void config_clear(struct config *config);
+#define auto_config __attribute__((cleanup(config_clear)))
+
+/* What to ask the vendor for when an agent names `model`. Borrows from both arguments. */
+const char *config_resolve_model(const struct config *config, const char *model);

@@ -1,0 +1,299 @@
+#include "core/input.h"
+
+#include <string.h>
+
+#include "core/content.h"
+#include "core/event.h"
+#include "core/status.h"
+#include "core/tool_call.h"
+#include "core/transcript.h"
+
+#define CONTENT_FIELD MEMBER("content", FIELD_ARRAY), .max = CONTENT_MAX_BLOCKS
+
+static const struct field message_fields[] = {
+	{ CONTENT_FIELD, .required = true, .min = 1, .items = &content_block },
+	{ 0 },
+};
+
+static const struct field system_fields[] = {
+	{ CONTENT_FIELD, .required = true, .min = 1, .items = &content_text_block },
+	{ 0 },
+};
+
+static const struct field interrupt_fields[] = {
+	{ MEMBER("session_thread_id", FIELD_TEXT) },
+	{ 0 },
+};
+
+static const struct field confirmation_fields[] = {
+	{ MEMBER("tool_use_id", FIELD_TEXT), .required = true },
+	{ MEMBER("result", FIELD_TEXT), .required = true, CHOICES("allow", "deny") },
+	{ MEMBER("deny_message", FIELD_TEXT), .max = 10000 },
+	{ 0 },
+};
+
+static const struct field result_fields[] = {
+	{ MEMBER("custom_tool_use_id", FIELD_TEXT), .required = true },
+	{ CONTENT_FIELD, .items = &content_block },
+	{ MEMBER("is_error", FIELD_BOOL) },
+	{ 0 },
+};
+
+#define NO_OUTCOMES "this release has no outcomes"
+
+static const struct variant event_variants[] = {
+	{ "user.message", .members = message_fields },
+	{ "user.interrupt", .members = interrupt_fields },
+	{ "user.tool_confirmation", .members = confirmation_fields },
+	{ "user.custom_tool_result", .members = result_fields },
+	{ "system.message", .members = system_fields },
+	{ "user.tool_result", .unsupported = "only self-hosted environments take it" },
+	{ "user.define_outcome", .unsupported = NO_OUTCOMES },
+	{ 0 },
+};
+
+static const struct variant initial_variants[] = {
+	{ "user.message", .members = message_fields },
+	{ "user.define_outcome", .unsupported = NO_OUTCOMES },
+	{ 0 },
+};
+
+const struct field input_event = { .types = FIELD_OBJECT, .variants = event_variants };
+const struct field input_initial_event = { .types = FIELD_OBJECT, .variants = initial_variants };
+
+/* The event that records `input`, with the members that the client sent. */
+static struct event event_from_input(json_object *input, const char *id)
+{
+	const struct variant *variant = event_variants;
+
+	while (!json_text_is(input, "type", variant->type))
+		variant++;
+
+	struct event event = event_new(variant->type, id);
+
+	for (const struct field *field = variant->members; field->name; field++) {
+		if (json_get(input, field->name))
+			emit_tree(event.json, field->name, json_get(input, field->name));
+	}
+	return event;
+}
+
+static bool deliver(struct thread *thread, struct event *event, const char *role,
+		    json_object *input, struct error *err)
+{
+	return event_append(thread, event, err) &&
+	       transcript_append_message(thread, role, json_get(input, "content"), err);
+}
+
+bool input_take_queued(struct thread *thread, bool *any, struct error *err)
+{
+	for (;;) {
+		auto_json json_object *queued = NULL;
+
+		if (!event_dequeue(thread, &queued, err))
+			return false;
+		if (!queued)
+			return true;
+
+		auto_event struct event event =
+			event_from_input(queued, json_get_text(queued, "id"));
+
+		if (!deliver(thread, &event, "user", queued, err))
+			return false;
+		*any = true;
+	}
+}
+
+bool input_start_turn(struct thread *thread, struct error *err)
+{
+	bool any;
+
+	return run_create(thread, RUN_TURN, NULL, err) && status_run(thread, err) &&
+	       input_take_queued(thread, &any, err);
+}
+
+/* The state of one request's worth of events. */
+struct intake {
+	struct thread *thread;
+	struct run turn; /* as it was before the request, but for the interrupt */
+	bool started;	 /* this request began a turn, which has not read anything yet */
+	bool answered;	 /* this request answered a call */
+};
+
+static bool accept_message(struct intake *intake, json_object *input, struct event *event,
+			   struct error *err)
+{
+	struct thread *thread = intake->thread;
+	struct run *turn = &intake->turn;
+
+	if (!turn->pk) {
+		if (!input_start_turn(thread, err) || !run_find_turn(thread, turn, err))
+			return false;
+		intake->started = true;
+	}
+	if (intake->started && !*turn->interrupt_id.text)
+		return deliver(thread, event, "user", input, err);
+	if (turn->holds_input) {
+		turn->holds_input = false;
+		if (!run_save(thread, turn, turn->state, err))
+			return false;
+	}
+	return event_enqueue(thread, event, err);
+}
+
+/* The runner appends the event, once it has stopped what was running. */
+static bool request_interrupt(struct thread *thread, struct run *turn, struct id id,
+			      struct error *err)
+{
+	if (!*turn->interrupt_id.text)
+		turn->interrupt_id = id;
+	thread->wake_runner = true;
+	thread->interrupted_run_pk = turn->pk;
+	return run_save(thread, turn, turn->state == RUN_WAITING ? RUN_QUEUED : turn->state, err);
+}
+
+static bool accept_interrupt(struct intake *intake, json_object *input, struct event *event,
+			     struct error *err)
+{
+	struct thread *thread = intake->thread;
+
+	if (json_get(input, "session_thread_id") &&
+	    !json_text_is(input, "session_thread_id", thread->id.text))
+		return fail_field(err, "session_thread_id", "is not a thread of this session.");
+	event_finish_unstored(event, intake->turn.pk ? 0 : thread->now_ms);
+	return !intake->turn.pk || request_interrupt(thread, &intake->turn, event->id, err);
+}
+
+bool input_halt(struct thread *thread, struct error *err)
+{
+	struct run turn;
+
+	if (!run_find_turn(thread, &turn, err))
+		return false;
+	turn.holds_input = true;
+	return !turn.pk || request_interrupt(thread, &turn, id_generate("sevt"), err);
+}
+
+static bool confirm(struct thread *thread, struct tool_call *call, json_object *input,
+		    struct error *err)
+{
+	const char *reason = json_get_text(input, "deny_message");
+
+	if (json_text_is(input, "result", "allow")) {
+		call->state = call->custom ? CALL_AWAITING : CALL_READY;
+	} else {
+		call->state = CALL_REFUSED;
+		call->refusal = g_strconcat("The user denied this call.", reason ? " " : NULL,
+					    reason, NULL);
+	}
+	return tool_call_save(thread, call, err);
+}
+
+static struct tool_call *find_call(const GPtrArray *calls, const char *event_id)
+{
+	for (unsigned i = 0; i < calls->len; i++) {
+		struct tool_call *call = calls->pdata[i];
+
+		if (!strcmp(call->event_id.text, event_id))
+			return call;
+	}
+	return NULL;
+}
+
+/* Clients retry, so an answer that comes too late is echoed and changes nothing. */
+static bool accept_answer(struct intake *intake, json_object *input, struct event *event,
+			  struct error *err)
+{
+	struct thread *thread = intake->thread;
+	bool is_result = json_has(input, "custom_tool_use_id");
+	const char *id_field = is_result ? "custom_tool_use_id" : "tool_use_id";
+	const char *id = json_get_text(input, id_field);
+	g_autoptr(GPtrArray) calls = NULL;
+
+	if (json_get(input, "deny_message") && json_text_is(input, "result", "allow"))
+		return fail_field(err, "deny_message", "cannot go with the result allow.");
+	if (!tool_call_list_open(thread, &calls, err))
+		return false;
+
+	struct tool_call *call = find_call(calls, id);
+	bool known = call;
+
+	if (!call && !tool_call_exists(thread, id, &known, err))
+		return false;
+	if (!known || (call && is_result && !call->custom))
+		return fail_field(err, id_field, "is not the id of such a call in this session.");
+	if (call && is_result && call->state == CALL_ASKING)
+		return fail_field(err, id_field, "names a call that needs a confirmation first.");
+	if (!call || call->state != (is_result ? CALL_AWAITING : CALL_ASKING)) {
+		event_finish_unstored(event, thread->now_ms);
+		return true;
+	}
+
+	intake->answered = true;
+	if (!event_append(thread, event, err))
+		return false;
+	return is_result ? tool_call_answer(thread, call, json_get(input, "content"),
+					    json_get_bool(input, "is_error"), err)
+			 : confirm(thread, call, input, err);
+}
+
+/* A turn that waits goes on after its last answer, and until then lists what is missing. */
+static bool resume_if_answered(struct intake *intake, struct error *err)
+{
+	struct thread *thread = intake->thread;
+	g_autoptr(GString) ids = g_string_new(NULL);
+	g_autoptr(GPtrArray) calls = NULL;
+
+	if (!intake->answered || intake->turn.state != RUN_WAITING)
+		return true;
+	if (!tool_call_list_open(thread, &calls, err))
+		return false;
+	if (tool_call_write_waiting(ids, calls))
+		return status_idle(thread,
+				   &(struct stop){ "requires_action", .event_ids = ids->str }, err);
+	return run_save(thread, &intake->turn, RUN_QUEUED, err) && status_run(thread, err);
+}
+
+static bool accept_event(struct intake *intake, json_object *input, GString *echo,
+			 struct error *err)
+{
+	auto_event struct event event = event_from_input(input, NULL);
+	bool is_system = !strcmp(event.type, "system.message");
+	bool is_message = !strcmp(event.type, "user.message");
+	bool ok;
+
+	if ((is_system || is_message) && content_is_blank(json_get(input, "content")))
+		return fail_field(err, "content", "cannot be blank.");
+	if (is_system)
+		ok = deliver(intake->thread, &event, "system", input, err);
+	else if (is_message)
+		ok = accept_message(intake, input, &event, err);
+	else if (!strcmp(event.type, "user.interrupt"))
+		ok = accept_interrupt(intake, input, &event, err);
+	else
+		ok = accept_answer(intake, input, &event, err);
+	if (ok && echo)
+		emit_json(echo, NULL, event.json->str);
+	return ok;
+}
+
+bool input_accept(struct thread *thread, json_object *events, const char *path, GString *echo,
+		  struct error *err)
+{
+	struct intake intake = { .thread = thread };
+
+	if (thread->status == STATUS_TERMINATED)
+		return fail_code(err, ERR_CONFLICT, "session_archived",
+				 "The session %s is archived and takes no more events.",
+				 thread->session_id.text);
+	if (!run_find_turn(thread, &intake.turn, err))
+		return false;
+	json_each(input, events) {
+		if (accept_event(&intake, input, echo, err))
+			continue;
+		if (path)
+			error_nest_field(err, "%s.%zu", path, input_index);
+		return false;
+	}
+	return resume_if_answered(&intake, err);
+}

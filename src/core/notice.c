@@ -1,0 +1,57 @@
+#include "core/notice.h"
+
+#include <sys/socket.h>
+
+#include "base/channel.h"
+#include "core/stack.h"
+
+static bool post(int socket, const void *notice, size_t size, const char *text, size_t text_size)
+{
+	const struct iovec parts[] = { { (void *)notice, size }, { (void *)text, text_size } };
+
+	return channel_send(socket, parts, G_N_ELEMENTS(parts), NULL, 0, MSG_DONTWAIT);
+}
+
+static void hint_relay(const struct relay_notice *notice)
+{
+	if (!post(STACK_FD_TO_RELAY, notice, sizeof(*notice), NULL, 0))
+		stack.state->relay_overflowed = true;
+}
+
+void notice_appended(int64_t session_pk)
+{
+	hint_relay(&(struct relay_notice){ .type = NOTICE_APPENDED, .session_pk = session_pk });
+}
+
+void notice_keys_changed(void)
+{
+	hint_relay(&(struct relay_notice){ .type = NOTICE_KEYS_CHANGED });
+}
+
+void notice_runner(int64_t thread_pk, int64_t interrupted_run_pk)
+{
+	struct runner_notice notice = { thread_pk, interrupted_run_pk };
+
+	post(STACK_FD_TO_RUNNER, &notice, sizeof(notice), NULL, 0);
+}
+
+bool notice_live(int64_t session_pk, const struct live_piece *live, const char *text, size_t size)
+{
+	struct relay_notice notice = { .type = NOTICE_LIVE,
+				       .session_pk = session_pk,
+				       .live = *live };
+
+	return post(STACK_FD_TO_RELAY, &notice, sizeof(notice), text, size);
+}
+
+bool notice_stream(int64_t session_pk, const struct stream_grant *grant, int fd, struct error *err)
+{
+	struct relay_notice notice = { .type = NOTICE_STREAM,
+				       .session_pk = session_pk,
+				       .grant = *grant };
+
+	if (!channel_send(STACK_FD_TO_RELAY, &(struct iovec){ &notice, sizeof(notice) }, 1, &fd, 1,
+			  0))
+		return fail_errno(err, "Cannot hand a stream to the relay");
+	return true;
+}

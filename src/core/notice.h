@@ -1,0 +1,62 @@
+/*
+ * notice.h - messages to the relay and the runner.
+ *
+ * Most are hints: the database is the truth and both also poll it, so a lost one costs only
+ * time. Send a hint after the commit that it is about. Any thread may send.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/id.h"
+
+enum { NOTICE_MAX_TEXT_BYTES = 16384 };
+
+enum stream_kind {
+	STREAM_EVENTS,	/* stays open */
+	STREAM_TURN,	/* text as agent.message_chunk; ends when the session is idle */
+	STREAM_SETTLED, /* no events: one JSON reply, the session, once `run_pk` has finished */
+};
+
+enum preview { PREVIEW_MESSAGE = 1 << 0, PREVIEW_THINKING = 1 << 1 };
+
+/* What a client that is handed to the relay may read. */
+struct stream_grant {
+	enum stream_kind kind;
+	unsigned previews; /* bits of enum preview */
+	int64_t cursor;	   /* the last seq that the client does not need */
+	int64_t live_from; /* the last seq when it connected; older replies get no preview */
+	bool log_is_final; /* the session is archived: end once the client has it all */
+	int64_t key_pk;	   /* 0 on a server without keys */
+	int64_t run_pk;
+	struct id request_id;
+};
+
+/* A piece of a reply that the model is still writing. It is never stored. */
+struct live_piece {
+	enum preview kind;
+	int64_t span_seq;   /* of the span.model_request_start that it follows */
+	struct id event_id; /* that the finished event will have */
+	size_t offset;	    /* of this text within the whole */
+};
+
+struct relay_notice {
+	enum { NOTICE_APPENDED, NOTICE_KEYS_CHANGED, NOTICE_STREAM, NOTICE_LIVE } type;
+	int64_t session_pk;
+	union {
+		struct stream_grant grant; /* comes with the connection's descriptor */
+		struct live_piece live;	   /* is followed by its text */
+	};
+};
+
+struct runner_notice {
+	int64_t thread_pk;	    /* has a run to execute */
+	int64_t interrupted_run_pk; /* or 0 */
+};
+
+void notice_appended(int64_t session_pk);
+void notice_keys_changed(void);
+void notice_runner(int64_t thread_pk, int64_t interrupted_run_pk);
+/* Never blocks. False means that the relay is behind: send the same piece again later. */
+bool notice_live(int64_t session_pk, const struct live_piece *live, const char *text, size_t size);
+/* Gives the relay a copy of a FastCGI connection. Waits a few seconds at most. */
+bool notice_stream(int64_t session_pk, const struct stream_grant *grant, int fd, struct error *err);

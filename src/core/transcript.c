@@ -1,0 +1,30 @@
+#include "core/transcript.h"
+
+#include "base/emit.h"
+
+bool transcript_append(struct thread *thread, const char *entry, struct error *err)
+{
+	static const char sql[] = "INSERT INTO transcript (thread_pk, entry) VALUES (?1, ?2)";
+
+	return query_run(thread->db, sql, ARGS(thread->pk, entry), err);
+}
+
+bool transcript_append_message(struct thread *thread, const char *role, json_object *content,
+			       struct error *err)
+{
+	g_autoptr(GString) entry = g_string_new(NULL);
+
+	emit_object(entry, NULL);
+	emit_text(entry, "role", role);
+	emit_tree(entry, "content", content);
+	emit_object_end(entry);
+	return transcript_append(thread, entry->str, err);
+}
+
+sqlite3_stmt *transcript_scan(struct db *db, int64_t thread_pk, int64_t after, struct error *err)
+{
+	static const char sql[] =
+		"SELECT pk, entry FROM transcript WHERE thread_pk = ?1 AND pk > ?2 ORDER BY pk";
+
+	return query_start(db, sql, ARGS(thread_pk, after), err);
+}

@@ -1,0 +1,46 @@
+#include "core/workspace.h"
+
+#include <sys/stat.h>
+
+#include "base/file.h"
+
+static char *place(const char *chosen, const char *parent, const char *name)
+{
+	return chosen ? g_canonicalize_filename(chosen, NULL)
+		      : g_build_filename(parent, name, NULL);
+}
+
+void workspace_init(struct workspace *workspace, const struct workspace_paths *chosen)
+{
+	struct workspace_paths *paths = &workspace->paths;
+
+	paths->root = g_canonicalize_filename(chosen->root ?: ".", NULL);
+	paths->state = place(chosen->state, paths->root, WORKSPACE_STATE_NAME);
+	paths->config = place(chosen->config, paths->root, WORKSPACE_STATE_NAME "/config.yaml");
+	paths->agents = place(chosen->agents, paths->root, "agents");
+	paths->log = place(chosen->log, paths->state, "logs/runtime.log");
+	workspace->database = place(NULL, paths->state, "data.db");
+	workspace->sandboxes = place(NULL, paths->state, "sandbox");
+	workspace->lock = place(NULL, paths->state, "lock");
+}
+
+void workspace_clear(struct workspace *workspace)
+{
+	g_free(workspace->paths.root);
+	g_free(workspace->paths.state);
+	g_free(workspace->paths.config);
+	g_free(workspace->paths.agents);
+	g_free(workspace->paths.log);
+	g_free(workspace->database);
+	g_free(workspace->sandboxes);
+	g_free(workspace->lock);
+	*workspace = (struct workspace){ 0 };
+}
+
+bool workspace_make_state(const struct workspace *workspace, struct error *err)
+{
+	g_autofree char *logs = g_path_get_dirname(workspace->paths.log);
+
+	return file_make_directory(workspace->sandboxes, S_IRWXU, err) &&
+	       file_make_directory(logs, S_IRWXU, err);
+}

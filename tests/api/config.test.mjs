@@ -1,0 +1,116 @@
+// How the workspace's model is chosen, and what reaches the provider.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { ofType } from '../support/api.mjs';
+import { cli } from '../support/server.mjs';
+import { ownStack, PROVIDER_KEY } from '../support/stack.mjs';
+
+const CONFIG = '.managed-agents/config.yaml';
+
+test('with no model the server starts and says how to add one, and picks up a key later', async (t) => {
+  const { api, server, model } = await ownStack(t, { model: undefined });
+  assert.match(server.output, /Model: +none\..*ANTHROPIC_API_KEY or OPENAI_API_KEY/);
+  const session = await api.session();
+  const [{ error }] = ofType(await session.say('Hello'), 'session.error');
+  assert.match(error.message, /Export ANTHROPIC_API_KEY/);
+
+  server.env = { OPENAI_API_KEY: 'openai-key', OPENAI_BASE_URL: model.url };
+  await server.restart();
+  await session.say('Again');
+  assert.equal(model.requests.at(-1).headers.authorization, 'Bearer openai-key');
+  assert.match(model.requests.at(-1).body.model, /^gpt-/);
+
+  Object.assign(server.env, {
+    ANTHROPIC_API_KEY: 'anthropic-key',
+    ANTHROPIC_BASE_URL: model.url.replace('/v1', '/'),
+  });
+  await server.restart();
+  await session.say('Once more');
+  const { headers, body, history } = model.requests.at(-1);
+  assert.deepEqual(
+    [headers['x-api-key'], headers['anthropic-version']],
+    ['anthropic-key', '2023-06-01'],
+  );
+  assert.match(body.model, /^claude-/);
+  assert.deepEqual(
+    history.map(({ text }) => text),
+    ['Hello\n\nAgain', 'done', 'Once more'],
+  );
+});
+
+test('config.yaml takes variables, and names one that is not set', async (t) => {
+  const { api, server, model } = await ownStack(t);
+  server.write(
+    CONFIG,
+    '\ufeffmodel:\r\n  provider: OpenAI\r\n  base_url: ${URL}/\r\n  api_key: k-${KEY}\r\n  id: mine\r\n',
+  );
+  server.env = { URL: model.url };
+  await server.restart();
+  assert.match(server.output, /\$\{KEY\}, which is not set/);
+
+  server.env.KEY = 'value';
+  await server.restart();
+  for (const [named, sent] of [
+    ['default', 'mine'],
+    ['openai/other', 'other'],
+    ['meta/llama', 'meta/llama'],
+  ]) {
+    await (await api.session({ model: { id: named, effort: 'low' } })).say('Hello');
+    const { body, headers } = model.requests.at(-1);
+    assert.deepEqual(
+      [body.model, body.reasoning_effort, headers.authorization],
+      [sent, 'low', 'Bearer k-value'],
+    );
+  }
+});
+
+test("a vendor's key in the environment is not sent to a server that config.yaml names", async (t) => {
+  const config = { api_key: undefined };
+  const { api, model } = await ownStack(t, {
+    provider: 'openai',
+    config,
+    env: { OPENAI_API_KEY: 'real' },
+  });
+  await (await api.session()).say('Hello');
+  assert.equal(model.requests.at(-1).headers.authorization, undefined);
+});
+
+test('a wrong config.yaml stops the start, with its line', async (t) => {
+  const { server } = await ownStack(t);
+  for (const [text, pattern] of [
+    ['model:\n  provider: acme\n', /config.yaml: line 2: model.provider must be one of/],
+    ['model:\n  provider: openai\n  apikey: x\n', /line 3: model.apikey is not a known field/],
+    ['model:\n  provider: openai_compatible\n', /line 1: model.base_url is required/],
+    [
+      'model:\n  provider: openai\n  base_url: localhost:1\n',
+      /line 3: model.base_url must start with http/,
+    ],
+    ['model: [\n', /config.yaml: line 2/],
+  ]) {
+    server.write(CONFIG, text);
+    const { code, stderr } = await cli(['start', '-p', '0', '-w', server.workspace]);
+    assert.equal(code, 1);
+    assert.match(stderr, pattern);
+  }
+});
+
+test("a provider's refusal is shown without the key, and the session goes on", async (t) => {
+  const { api, model, server } = await ownStack(t);
+  const session = await api.session();
+  const events = await session.say(
+    model.script({ status: 401, body: { error: { message: `Bad key ${PROVIDER_KEY}` } } }),
+  );
+  assert.deepEqual(
+    ofType(events, 'session.error').map(({ error }) => error),
+    [
+      {
+        type: 'model_request_failed_error',
+        message: 'The provider answered 401: Bad key ********',
+        retry_status: { type: 'exhausted' },
+      },
+    ],
+  );
+  assert.equal(events.at(-1).stop_reason.type, 'retries_exhausted');
+  assert.equal((await session.say('Again')).at(-1).stop_reason.type, 'end_turn');
+  assert.ok(!server.output.includes(PROVIDER_KEY));
+});

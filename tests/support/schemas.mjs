@@ -1,0 +1,98 @@
+// Checks replies and events against JSON Schemas derived from the official SDK's own types.
+import fs from 'node:fs';
+import path from 'node:path';
+import Ajv from 'ajv';
+import { buildDirectory, sourceRoot } from './paths.mjs';
+
+const SDK = path.join(sourceRoot, 'node_modules/@anthropic-ai/sdk');
+const { version } = JSON.parse(fs.readFileSync(`${SDK}/package.json`));
+const CACHE = path.join(buildDirectory, `sdk-${version}-schemas.json`);
+
+const AGENT = 'BetaManagedAgentsAgent';
+const SESSION = 'BetaManagedAgentsSession';
+const EVENT = 'BetaManagedAgentsSessionEvent';
+const THREAD = 'BetaManagedAgentsSessionThread';
+
+/** Method and path, with * for an id, and the type of the reply; [type] is a page of them. */
+const REPLIES = {
+  'POST /v1/agents': AGENT,
+  'GET /v1/agents': [AGENT],
+  'GET /v1/agents/*': AGENT,
+  'POST /v1/agents/*': AGENT,
+  'POST /v1/agents/*/archive': AGENT,
+  'GET /v1/agents/*/versions': [AGENT],
+  'POST /v1/environments': 'BetaEnvironment',
+  'GET /v1/environments': ['BetaEnvironment'],
+  'GET /v1/environments/*': 'BetaEnvironment',
+  'POST /v1/environments/*': 'BetaEnvironment',
+  'POST /v1/environments/*/archive': 'BetaEnvironment',
+  'DELETE /v1/environments/*': 'BetaEnvironmentDeleteResponse',
+  'POST /v1/sessions': SESSION,
+  'GET /v1/sessions': [SESSION],
+  'GET /v1/sessions/*': SESSION,
+  'POST /v1/sessions/*': SESSION,
+  'POST /v1/sessions/*/archive': SESSION,
+  'POST /v1/sessions/*/stop': SESSION,
+  'DELETE /v1/sessions/*': 'BetaManagedAgentsDeletedSession',
+  'POST /v1/sessions/*/events': 'BetaManagedAgentsSendSessionEvents',
+  'GET /v1/sessions/*/events': [EVENT],
+  'GET /v1/sessions/*/threads': [THREAD],
+  'GET /v1/sessions/*/threads/*': THREAD,
+  'GET /v1/sessions/*/threads/*/events': [EVENT],
+};
+const STREAMED = 'BetaManagedAgentsStreamSessionEvents';
+const TYPES = [...new Set([...Object.values(REPLIES).flat(), STREAMED])];
+
+/** The members that this server adds to official shapes. Any other is a mistake. */
+const EXTENSIONS = new Set(['seq', 'accepted', 'deleted']);
+
+export async function generateSchemas() {
+  const cached = fs.existsSync(CACHE) && JSON.parse(fs.readFileSync(CACHE));
+  if (cached && TYPES.every((type) => cached.definitions[type])) return;
+
+  const { createGenerator } = await import('ts-json-schema-generator');
+  const generator = createGenerator({
+    path: `${SDK}/resources/beta/{agents,environments,sessions}/**/*.d.ts`,
+    skipTypeCheck: true,
+    jsDoc: 'none',
+  });
+  const definitions = Object.assign(
+    {},
+    ...TYPES.map((type) => generator.createSchema(type).definitions),
+  );
+  fs.writeFileSync(CACHE, JSON.stringify({ definitions }));
+}
+
+let ajv;
+
+function withoutExtensions(value) {
+  const entries = Object.entries(value).filter(([key]) => !EXTENSIONS.has(key));
+  const copy = Object.fromEntries(entries);
+  return Array.isArray(copy.data) ? { ...copy, data: copy.data.map(withoutExtensions) } : copy;
+}
+
+/** Returns what is wrong with `value` as a `type`, as a list of sentences. */
+export function problemsWith(type, value) {
+  ajv ??= new Ajv({ strict: false, inlineRefs: false }).addSchema(
+    JSON.parse(fs.readFileSync(CACHE)),
+    'sdk',
+  );
+  const validate = ajv.getSchema(`sdk#/definitions/${type}`);
+  if (validate(withoutExtensions(value))) return [];
+  return [
+    `not a ${type}: ${JSON.stringify(value).slice(0, 600)}: ${ajv.errorsText(validate.errors.slice(-4))}`,
+  ];
+}
+
+export const problemsWithEvent = (event) => problemsWith(STREAMED, event);
+
+export function problemsWithReply(method, pathname, body) {
+  const route = `${method} ${pathname.replace(/\/[a-z]+_[^/]+/g, '/*')}`;
+  const type = REPLIES[route];
+  if (!Array.isArray(type)) return type ? problemsWith(type, body) : [];
+  const paged = typeof body.next_page === 'string' || body.next_page === null;
+  return [
+    ...(paged ? [] : [`${route} lacks next_page`]),
+    ...body.data.flatMap((item) => problemsWith(type[0], item)),
+  ];
+}

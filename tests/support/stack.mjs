@@ -1,0 +1,69 @@
+// A server, a scripted model and a client, and the checks that every test ends with.
+import assert from 'node:assert/strict';
+import { after, afterEach, before } from 'node:test';
+import { Api, ofType, textOf } from './api.mjs';
+import { ScriptedModel } from './model.mjs';
+import { Server } from './server.mjs';
+
+export const PROVIDERS = ['openai_compatible', 'anthropic'];
+export const PROVIDER_KEY = 'provider-key-0123456789';
+export const isRoot = process.getuid() === 0;
+
+class Stack {
+  model = new ScriptedModel();
+
+  /** `provider` picks the wire and `config` adds to its settings. The rest is for Server. */
+  async start({ provider = PROVIDERS[0], config, ...options } = {}) {
+    await this.model.start();
+    const model = {
+      provider,
+      base_url: this.model.url,
+      api_key: PROVIDER_KEY,
+      id: 'scripted',
+      ...config,
+    };
+    this.server = new Server({ model, ...options });
+    this.api = new Api(this.server);
+    await this.server.start();
+    return this;
+  }
+
+  check() {
+    assert.deepEqual(this.api.problems.splice(0), []);
+    assert.deepEqual(this.model.violations.splice(0), []);
+  }
+
+  /** `crashes` allows for a test that kills processes itself. */
+  async stop({ crashes = false } = {}) {
+    await this.server.stop();
+    this.model.stop();
+    this.check();
+    assert.doesNotMatch(this.server.output, /Sanitizer|runtime error:|CRITICAL|\*\* ERROR/);
+    if (!crashes) assert.doesNotMatch(this.server.output, /ended with|"level":"error"/);
+  }
+
+  /** Has the model take these steps in one turn, and resolves with the results of its calls. */
+  async tools(session, ...steps) {
+    const events = await session.say(this.model.script(...steps));
+    return ofType(events, 'agent.tool_result').map((event) => ({
+      text: textOf(event),
+      failed: event.is_error,
+    }));
+  }
+}
+
+/** One stack for all the tests of the enclosing describe(). */
+export function sharedStack(options) {
+  const stack = new Stack();
+  before(() => stack.start(options));
+  afterEach(() => stack.check());
+  after(() => stack.stop(options));
+  return stack;
+}
+
+/** A stack for the test `t` alone. */
+export function ownStack(t, options) {
+  const stack = new Stack();
+  t.after(() => stack.stop(options));
+  return stack.start(options);
+}
