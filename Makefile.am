@@ -5,7 +5,7 @@ WARNINGS = -std=gnu17 -Wall -Wextra -Wno-unused-parameter -Wshadow -Wformat=2 -W
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(WERROR)
 AM_CFLAGS = $(WARNINGS) $(SANITIZE) -pthread
 AM_LDFLAGS = -Wl,--as-needed
-LDADD = libcore.a $(BASE_LIBS)
+LDADD = libcore.a $(BASE_LIBS) -lm
 
 bin_PROGRAMS = managed-agents
 pkglibexec_PROGRAMS = ma-pool ma-relay ma-runner ma-toolserver
@@ -28,25 +28,33 @@ libcore_a_SOURCES = \
 	src/base/json.c src/base/json.h \
 	src/base/lock.h \
 	src/base/log.c src/base/log.h \
+	src/base/media.h \
 	src/base/schema.c src/base/schema.h \
+	src/base/schema_check.c src/base/schema_check.h \
 	src/base/sse.c src/base/sse.h \
+	src/base/text.c src/base/text.h \
 	src/base/timestamp.c src/base/timestamp.h \
 	src/store/commit.c src/store/commit.h \
 	src/store/db.c src/store/db.h \
 	src/store/migrate.c src/store/migrate.h \
 	src/store/query.c src/store/query.h \
 	src/core/agent.c src/core/agent.h \
+	src/core/answer.c src/core/answer.h \
 	src/core/api_key.c src/core/api_key.h \
+	src/core/builtin.c src/core/builtin.h \
 	src/core/config.c src/core/config.h \
 	src/core/content.c src/core/content.h \
+	src/core/context.c src/core/context.h \
 	src/core/definition.c src/core/definition.h \
 	src/core/environment.c src/core/environment.h \
 	src/core/event.c src/core/event.h \
+	src/core/idempotency.c src/core/idempotency.h \
 	src/core/input.c src/core/input.h \
 	src/core/metadata.c src/core/metadata.h \
 	src/core/notice.c src/core/notice.h \
 	src/core/page.c src/core/page.h \
 	src/core/run.c src/core/run.h \
+	src/core/run_record.c src/core/run_record.h \
 	src/core/seed.c src/core/seed.h \
 	src/core/session.c src/core/session.h \
 	src/core/stack.c src/core/stack.h \
@@ -64,17 +72,21 @@ libfront_a_SOURCES = \
 	fcgi/guide.c fcgi/guide.h \
 	fcgi/peer.c fcgi/peer.h \
 	fcgi/query_string.c fcgi/query_string.h \
+	fcgi/replay.c fcgi/replay.h \
 	fcgi/request.c fcgi/request.h \
 	fcgi/response.c fcgi/response.h \
 	fcgi/route.c fcgi/route.h \
 	fcgi/relay/batch.c fcgi/relay/batch.h \
+	fcgi/relay/frame.h \
 	fcgi/relay/outlet.c fcgi/relay/outlet.h \
+	fcgi/relay/output.c fcgi/relay/output.h \
 	fcgi/relay/preview.c fcgi/relay/preview.h \
 	fcgi/relay/topic.c fcgi/relay/topic.h \
 	fcgi/routes/agents.c \
 	fcgi/routes/api_keys.c \
 	fcgi/routes/environments.c \
 	fcgi/routes/events.c fcgi/routes/events.h \
+	fcgi/routes/runs.c \
 	fcgi/routes/runtime.c \
 	fcgi/routes/sessions.c \
 	fcgi/routes/threads.c
@@ -82,13 +94,18 @@ libfront_a_SOURCES = \
 libjobs_a_SOURCES = \
 	jobs/job.h \
 	jobs/ledger.c jobs/ledger.h \
+	jobs/settings.c jobs/settings.h \
 	jobs/wakeup.c jobs/wakeup.h \
 	jobs/worker.c jobs/worker.h \
+	jobs/loop/ask.c jobs/loop/ask.h \
+	jobs/loop/compaction.c jobs/loop/compaction.h \
 	jobs/loop/history.c jobs/loop/history.h \
 	jobs/loop/live.c jobs/loop/live.h \
 	jobs/loop/plan.c jobs/loop/plan.h \
 	jobs/loop/profile.c jobs/loop/profile.h \
 	jobs/loop/record.c jobs/loop/record.h \
+	jobs/loop/remedy.c jobs/loop/remedy.h \
+	jobs/loop/step.c jobs/loop/step.h \
 	jobs/loop/turn.c jobs/loop/turn.h \
 	jobs/loop/verdict.c jobs/loop/verdict.h \
 	jobs/model/anthropic.c \
@@ -103,8 +120,7 @@ libjobs_a_SOURCES = \
 	jobs/sandbox/sandbox.c jobs/sandbox/sandbox.h \
 	jobs/sandbox/seccomp_filter.c jobs/sandbox/seccomp_filter.h \
 	jobs/tasks/teardown.c jobs/tasks/teardown.h \
-	jobs/tools/batch.c jobs/tools/batch.h \
-	jobs/tools/builtin.c jobs/tools/builtin.h
+	jobs/tools/workbench.c jobs/tools/workbench.h
 
 managed_agents_SOURCES = \
 	src/cli/chat.c \
@@ -138,6 +154,7 @@ ma_toolserver_SOURCES = \
 	jobs/toolserver/call.c jobs/toolserver/call.h \
 	jobs/toolserver/capture.c jobs/toolserver/capture.h \
 	jobs/toolserver/children.c jobs/toolserver/children.h \
+	jobs/toolserver/feed.c jobs/toolserver/feed.h \
 	jobs/toolserver/files.c jobs/toolserver/files.h \
 	jobs/toolserver/protocol.h \
 	jobs/toolserver/search.c jobs/toolserver/search.h \
@@ -155,18 +172,25 @@ src/store/migrate.$(OBJEXT): $(MIGRATIONS)
 src/cli/init.$(OBJEXT): $(STARTER_FILES)
 src/cli/server/nginx.$(OBJEXT): conf/nginx.conf.in
 
-check_PROGRAMS = unit-tests
+check_PROGRAMS = unit-tests fragile-disk.so
 unit_tests_SOURCES = \
 	tests/unit/document_test.c \
 	tests/unit/field_test.c \
 	tests/unit/fixture.c tests/unit/fixture.h \
 	tests/unit/json_test.c \
 	tests/unit/preview_test.c \
+	tests/unit/schema_check_test.c \
 	tests/unit/sse_test.c \
 	tests/unit/store_test.c \
 	tests/unit/turn_test.c \
 	tests/unit/unit.c tests/unit/unit.h
 unit_tests_LDADD = libfront.a libjobs.a $(LDADD)
+
+# Preloaded into the server by tests/faults.
+fragile_disk_so_SOURCES = tests/support/fragile_disk.c
+fragile_disk_so_CFLAGS = $(WARNINGS) -fPIC
+fragile_disk_so_LDFLAGS = -shared
+fragile_disk_so_LDADD =
 
 check-local: $(check_PROGRAMS)
 	@BUILD_DIR='$(abs_builddir)' node $(srcdir)/tests/run.mjs
@@ -177,5 +201,5 @@ print-cppflags:
 .PHONY: print-cppflags
 
 EXTRA_DIST = bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/nginx.conf.in $(MIGRATIONS) \
-	$(STARTER_FILES) package.json package-lock.json tests/run.mjs tests/api tests/bench \
+	$(STARTER_FILES) package.json package-lock.json tests/run.mjs tests/api tests/bench tests/faults \
 	tests/support

@@ -31,7 +31,7 @@ static bool is_local_host(const char *host)
 	g_autofree char *name =
 		g_strndup(host + bracketed, strcspn(host + bracketed, bracketed ? "]" : ":"));
 
-	return address_is_loopback(name) || !g_ascii_strcasecmp(name, "localhost");
+	return address_is_local_host(name);
 }
 
 static bool admit_without_key(const struct request *req, struct error *err)

@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "fcgi/auth.h"
 #include "fcgi/query_string.h"
+#include "fcgi/replay.h"
 #include "fcgi/response.h"
 #include "fcgi/route.h"
 
@@ -32,6 +33,25 @@ static bool decode(struct request *req, const struct route *route, struct error 
 	       (!req->body || field_decode(route->body, req->body, req->input, err));
 }
 
+static bool handle(struct request *req, const struct route *route, struct error *err)
+{
+	if (route->in_session &&
+	    !thread_open_primary(req->db, req->project, req->params[0], &req->thread, err))
+		return false;
+	return route->handle(req, err);
+}
+
+/* Leaves the snapshot that admitted the request, so as to do all that is slow outside the lock. */
+static bool handle_write(struct request *req, const struct route *route, struct error *err)
+{
+	if (!db_commit(req->db, err) || !decode(req, route, err) || !replay_prepare(req, err) ||
+	    (route->prepare && !route->prepare(req, err)))
+		return false;
+	if (!db_begin_write(req->db, err) || !replay_recall(req, err))
+		return false;
+	return req->replayed || (handle(req, route, err) && replay_remember(req, err));
+}
+
 static bool execute(struct request *req, struct error *err)
 {
 	auto_txn struct db *txn = db_begin_read(req->db, err);
@@ -39,17 +59,9 @@ static bool execute(struct request *req, struct error *err)
 
 	if (!txn || !admit(req, &route, err))
 		return false;
-	/* A read goes on in the same snapshot. A write parses and prepares outside the lock. */
-	if (route->access == ACCESS_WRITE && !db_commit(txn, err))
-		return false;
-	if (!decode(req, route, err) || (route->prepare && !route->prepare(req, err)))
-		return false;
-	if (route->access == ACCESS_WRITE && !db_begin_write(txn, err))
-		return false;
-	if (route->in_session &&
-	    !thread_open_primary(txn, req->project, req->params[0], &req->thread, err))
-		return false;
-	return route->handle(req, err) && db_commit(txn, err);
+	if (route->access == ACCESS_WRITE)
+		return handle_write(req, route, err) && db_commit(txn, err);
+	return decode(req, route, err) && handle(req, route, err) && db_commit(txn, err);
 }
 
 void dispatch(struct request *req, int connection, GString *wire)
@@ -70,7 +82,7 @@ void dispatch(struct request *req, int connection, GString *wire)
 
 	db_await_durable(req->db);
 	if (ok) {
-		response_write_json(wire, req->id.text, req->reply);
+		response_write_json(wire, req->id.text, req->reply, req->replayed);
 		return;
 	}
 	if (err.kind == ERR_INTERNAL)

@@ -1,5 +1,6 @@
 #include "fcgi/guide.h"
 
+#include "core/content.h"
 #include "core/metadata.h"
 
 static void wrap_in_list(json_object *object, const char *key, json_object *item)
@@ -58,9 +59,8 @@ static void wrap_text(json_object *owner)
 	if (!json_get_text(owner, "content"))
 		return;
 
-	json_object *block = json_object_new_object();
+	json_object *block = content_new_text("");
 
-	json_object_object_add(block, "type", json_object_new_string("text"));
 	json_set(block, "text", json_get(owner, "content"));
 	wrap_in_list(owner, "content", block);
 }

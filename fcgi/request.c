@@ -30,5 +30,6 @@ void request_clear(struct request *req)
 	json_object_put(req->query);
 	json_object_put(req->body);
 	g_free(req->input);
+	g_free(req->sha256);
 	g_clear_pointer(&req->prepared, g_ptr_array_unref);
 }

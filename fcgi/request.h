@@ -25,6 +25,11 @@ struct request {
 	bool streams;	/* instead, the relay takes the connection over with `grant` */
 	struct stream_grant grant;
 	bool keys_changed;
+
+	/* See replay.h. */
+	char *sha256;
+	bool replayed;
+	const char *secret_member; /* of the reply, which must not be stored */
 };
 
 /* NULL if the client sent nothing for it. */

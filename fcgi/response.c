@@ -18,6 +18,8 @@ static const struct {
 	[ERR_BAD_METHOD] = { "405 Method Not Allowed", "invalid_request_error", NULL },
 	[ERR_CONFLICT] = { "409 Conflict", "conflict_error", "conflict" },
 	[ERR_TOO_LARGE] = { "413 Content Too Large", "request_too_large", NULL },
+	[ERR_DISK_FULL] = { "507 Insufficient Storage", "api_error", "internal_error" },
+	[ERR_UNAVAILABLE] = { "503 Service Unavailable", "api_error", "internal_error" },
 };
 
 static void write_record(GString *wire, unsigned char type, const void *bytes, size_t size)
@@ -61,9 +63,9 @@ static void write_whole(GString *wire, const char *headers, const char *request_
 	response_end(wire);
 }
 
-void response_write_json(GString *wire, const char *request_id, const GString *body)
+void response_write_json(GString *wire, const char *request_id, const GString *body, bool replayed)
 {
-	write_whole(wire, "", request_id, body);
+	write_whole(wire, replayed ? "Idempotency-Replayed: true\r\n" : "", request_id, body);
 }
 
 static void write_details(GString *body, const struct error *err)

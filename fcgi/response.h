@@ -9,7 +9,7 @@
 #include "base/error.h"
 
 /* Each appends records to `wire`. */
-void response_write_json(GString *wire, const char *request_id, const GString *body);
+void response_write_json(GString *wire, const char *request_id, const GString *body, bool replayed);
 /* `official` picks the names of error types that the official SDK expects. */
 void response_write_error(GString *wire, const char *request_id, const struct error *err,
 			  bool official);

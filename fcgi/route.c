@@ -4,7 +4,7 @@
 
 static const struct route *const tables[] = {
 	agent_routes,	    session_routes, event_routes,   thread_routes,
-	environment_routes, api_key_routes, runtime_routes,
+	environment_routes, api_key_routes, runtime_routes, run_routes,
 };
 
 /* Copies the {segments} of `path` to `params`, unless that is NULL. */

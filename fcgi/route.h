@@ -27,7 +27,7 @@ struct route {
 	const struct field *body;
 	size_t input_size;     /* of the struct that `body` fills, if it fills one */
 	route_step *translate; /* rewrites other spellings before validation: see guide.h */
-	route_step *prepare;   /* slow work, before the transaction */
+	route_step *prepare;   /* a write's slow work, before its transaction */
 	const char *summary;
 };
 
@@ -35,6 +35,7 @@ extern const struct route agent_routes[];
 extern const struct route api_key_routes[];
 extern const struct route environment_routes[];
 extern const struct route event_routes[];
+extern const struct route run_routes[];
 extern const struct route runtime_routes[];
 extern const struct route session_routes[];
 extern const struct route thread_routes[];

@@ -18,13 +18,18 @@
 #include "core/notice.h"
 #include "core/stack.h"
 #include "jobs/ledger.h"
-#include "jobs/model/model.h"
 #include "jobs/net/http.h"
 #include "jobs/sandbox/fleet.h"
 #include "jobs/sandbox/launcher.h"
+#include "jobs/settings.h"
 #include "jobs/worker.h"
 
-enum { POLL_INTERVAL_MS = 1000, THREAD_STACK_BYTES = 1 << 20, MALLOC_ARENAS = 2 };
+enum {
+	POLL_INTERVAL_MS = 1000,
+	DRAIN_INTERVAL_MS = 10,
+	THREAD_STACK_BYTES = 1 << 20,
+	MALLOC_ARENAS = 2
+};
 
 /* There is a thread for each active run, so what a thread costs matters. */
 static void slim_threads(void)
@@ -69,29 +74,50 @@ static int watch_for_terminate(void)
 	return signalfd(-1, &signals, SFD_CLOEXEC);
 }
 
-/* Returns true when told to stop, and false if the launcher has died. */
-static bool dispatch(struct db *db, int launcher, int terminate)
+enum { INBOX, LAUNCHER, TERMINATE, POLL_COUNT };
+
+struct dispatcher {
+	struct db *db;
+	struct pollfd polls[POLL_COUNT];
+	int64_t next_poll_ms;
+};
+
+/* Hands out work for up to `timeout_ms`. Returns false on SIGTERM, or if the launcher has died. */
+static bool dispatch(struct dispatcher *dispatcher, int64_t timeout_ms)
 {
-	enum { INBOX, LAUNCHER, TERMINATE };
-	struct pollfd polls[] = { [INBOX] = { .fd = STACK_FD_INBOX, .events = POLLIN },
-				  [LAUNCHER] = { .fd = launcher },
-				  [TERMINATE] = { .fd = terminate, .events = POLLIN } };
-	int64_t next_poll_ms = 0;
+	struct pollfd *polls = dispatcher->polls;
+	int64_t now_ms = clock_steady_ms();
+	struct signalfd_siginfo signal;
 	struct error err;
 
-	while (!polls[LAUNCHER].revents && !polls[TERMINATE].revents) {
-		int64_t now_ms = clock_steady_ms();
-
-		if (now_ms >= next_poll_ms) {
-			next_poll_ms = now_ms + POLL_INTERVAL_MS;
-			stack.state->runner_beat_ms = now_ms;
-			if (!wake_due_runs(db, &err))
-				log_error("Cannot look for runs: %s", err.message);
-		}
-		if (poll(polls, G_N_ELEMENTS(polls), (int)(next_poll_ms - now_ms)) > 0)
-			take_hint();
+	if (now_ms >= dispatcher->next_poll_ms) {
+		dispatcher->next_poll_ms = now_ms + POLL_INTERVAL_MS;
+		stack.state->runner_beat_ms = now_ms;
+		workers_cancel_overdue();
+		if (!wake_due_runs(dispatcher->db, &err))
+			log_error("Cannot look for runs: %s", err.message);
 	}
-	return polls[TERMINATE].revents;
+	if (poll(polls, POLL_COUNT, (int)MIN(timeout_ms, dispatcher->next_poll_ms - now_ms)) <= 0)
+		return true;
+	take_hint();
+	if (polls[TERMINATE].revents)
+		return read(polls[TERMINATE].fd, &signal, sizeof(signal)) < 0;
+	return !polls[LAUNCHER].revents;
+}
+
+/*
+ * Turns get a third of the time in which to finish, and the rest to finish the step that they are
+ * in, so that hardly any command is cut off. Another SIGTERM ends the wait.
+ */
+static void drain(struct dispatcher *dispatcher)
+{
+	int64_t limit_ms = settings.limits.drain_seconds * 1000, start_ms = clock_steady_ms();
+
+	for (int64_t spent_ms = 0; workers_drain(spent_ms >= limit_ms / 3) && spent_ms < limit_ms;
+	     spent_ms = clock_steady_ms() - start_ms) {
+		if (!dispatch(dispatcher, DRAIN_INTERVAL_MS))
+			break;
+	}
 }
 
 int main(int argc, char **argv)
@@ -112,15 +138,26 @@ int main(int argc, char **argv)
 	fleet_init();
 	ledger_init();
 	http_init();
-	model_init();
+	settings_load();
 	workers_init();
 
-	struct db *db = stack_connect();
-	bool ok = dispatch(db, launcher, terminate);
+	struct dispatcher dispatcher = {
+		stack_connect(),
+		.polls = { [INBOX] = { .fd = STACK_FD_INBOX, .events = POLLIN },
+			   [LAUNCHER] = { .fd = launcher },
+			   [TERMINATE] = { .fd = terminate, .events = POLLIN } },
+	};
 
-	db_close(db);
-	if (!ok)
+	while (dispatch(&dispatcher, POLL_INTERVAL_MS))
+		;
+
+	bool ok = dispatcher.polls[TERMINATE].revents;
+
+	if (ok)
+		drain(&dispatcher);
+	else
 		log_error("The sandbox launcher has gone.");
+	db_close(dispatcher.db);
 #ifdef __SANITIZE_ADDRESS__
 	__lsan_do_leak_check();
 #endif

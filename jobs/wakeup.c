@@ -28,6 +28,7 @@ void wakeup_sleep(struct wakeup *wakeup, int64_t duration_ms)
 {
 	int64_t end_ms = clock_steady_ms() + duration_ms;
 
-	for (; !wakeup->cancelled && duration_ms >= 0; duration_ms = end_ms - clock_steady_ms())
+	for (; !wakeup->cancelled && !wakeup->pausing && duration_ms >= 0;
+	     duration_ms = end_ms - clock_steady_ms())
 		wakeup_wait(wakeup, (int)duration_ms + 1);
 }

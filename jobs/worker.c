@@ -2,6 +2,7 @@
 
 #include <sys/eventfd.h>
 
+#include "base/clock.h"
 #include "base/lock.h"
 #include "base/log.h"
 #include "jobs/ledger.h"
@@ -27,6 +28,7 @@ struct worker {
 static GMutex lock;
 static GHashTable *workers;
 static GThreadPool *threads;
+static atomic_bool draining;
 
 static bool find_run(const struct worker *worker, struct run *out, struct error *err)
 {
@@ -42,6 +44,7 @@ static void take_up(struct worker *worker, int64_t run_pk)
 
 	worker->run_pk = run_pk;
 	worker->wakeup.cancelled = false;
+	worker->wakeup.deadline_ms = INT64_MAX;
 }
 
 static bool execute_runs(struct worker *worker, struct error *err)
@@ -52,7 +55,7 @@ static bool execute_runs(struct worker *worker, struct error *err)
 	if (worker->wakeup.fd < 0)
 		return fail_errno(err, "Cannot create an eventfd");
 	while (find_run(worker, &run, err)) {
-		if (!run.pk)
+		if (!run.pk || (draining && run.kind == RUN_TURN))
 			return true;
 		take_up(worker, run.pk);
 		if (!executors[run.kind](
@@ -118,4 +121,37 @@ void worker_wake(int64_t thread_pk, int64_t interrupted_run_pk)
 	/* If no OS thread can be started now, the work waits for one that is running. */
 	if (hired)
 		g_thread_pool_push(threads, hired, NULL);
+}
+
+static void cancel_if_overdue(void *key, void *value, void *unused)
+{
+	struct worker *worker = value;
+
+	if (worker->run_pk && clock_steady_ms() >= worker->wakeup.deadline_ms)
+		wakeup_cancel(&worker->wakeup);
+}
+
+void workers_cancel_overdue(void)
+{
+	LOCK_SCOPE(&lock);
+
+	g_hash_table_foreach(workers, cancel_if_overdue, NULL);
+}
+
+static void pause_worker(void *key, void *value, void *unused)
+{
+	struct worker *worker = value;
+
+	if (worker->run_pk && !atomic_exchange(&worker->wakeup.pausing, true))
+		wakeup_signal(&worker->wakeup);
+}
+
+unsigned workers_drain(bool pause)
+{
+	LOCK_SCOPE(&lock);
+
+	draining = true;
+	if (pause)
+		g_hash_table_foreach(workers, pause_worker, NULL);
+	return g_hash_table_size(workers);
 }

@@ -123,6 +123,16 @@ CREATE TABLE transcript (
 ) STRICT;
 CREATE INDEX transcript_by_thread ON transcript (thread_pk);
 
+-- How much of a transcript the model is still shown: see src/core/context.h.
+CREATE TABLE context (
+	pk INTEGER PRIMARY KEY REFERENCES thread,
+	summarised_pk INTEGER NOT NULL,
+	no_media_pk INTEGER NOT NULL,
+	no_opaque_pk INTEGER NOT NULL,
+	summary TEXT,
+	system TEXT
+) STRICT;
+
 CREATE TABLE tool_call (
 	pk INTEGER PRIMARY KEY,
 	thread_pk INTEGER NOT NULL REFERENCES thread,
@@ -131,27 +141,58 @@ CREATE TABLE tool_call (
 	name TEXT NOT NULL,
 	custom INTEGER NOT NULL,
 	state TEXT NOT NULL,
+	edited INTEGER NOT NULL DEFAULT FALSE, -- an approver has changed the input
+	created_at INTEGER NOT NULL,
 	refusal TEXT,
 	input TEXT, -- dropped once the call is done
 	UNIQUE (thread_pk, call_id)
 ) STRICT;
 CREATE INDEX tool_call_open ON tool_call (thread_pk) WHERE state != 'done';
+CREATE INDEX tool_call_waiting ON tool_call (pk) WHERE state = 'asking' OR state = 'awaiting';
 
 -- Work for the runner. A thread's runs execute one at a time, oldest first.
 CREATE TABLE runs (
 	pk INTEGER PRIMARY KEY,
 	thread_pk INTEGER NOT NULL REFERENCES thread,
+	id TEXT NOT NULL UNIQUE,
 	kind TEXT NOT NULL,
 	state TEXT NOT NULL,
-	steps INTEGER NOT NULL DEFAULT 0,
 	span_id TEXT,      -- the span.model_request_start that has no end yet
 	interrupt_id TEXT, -- the user.interrupt that was accepted and is yet to be applied
 	holds_input INTEGER NOT NULL DEFAULT FALSE, -- queued messages start no turn after it
+	error TEXT,
+	attempts INTEGER NOT NULL DEFAULT 0,
+	stalls INTEGER NOT NULL DEFAULT 0, -- attempts since a step was last finished
+	steps INTEGER NOT NULL DEFAULT 0,
+	failed_steps INTEGER NOT NULL DEFAULT 0,
+	last_call INTEGER, -- a hash of the latest call and its result
+	repeats INTEGER NOT NULL DEFAULT 0,
+	-- The time in each state up to updated_at, and two parts of the active time.
+	queued_ms INTEGER NOT NULL DEFAULT 0,
+	active_ms INTEGER NOT NULL DEFAULT 0,
+	waiting_ms INTEGER NOT NULL DEFAULT 0,
+	model_ms INTEGER NOT NULL DEFAULT 0,
+	tool_ms INTEGER NOT NULL DEFAULT 0,
 	created_at INTEGER NOT NULL,
+	updated_at INTEGER NOT NULL,
 	started_at INTEGER,
 	finished_at INTEGER
 ) STRICT;
+CREATE INDEX runs_by_thread ON runs (thread_pk);
 CREATE INDEX runs_open ON runs (thread_pk) WHERE finished_at IS NULL;
+
+CREATE TABLE idempotency (
+	pk INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL REFERENCES project,
+	api_key_pk INTEGER NOT NULL, -- 0 on a server without keys
+	key TEXT NOT NULL,
+	request_sha256 TEXT NOT NULL,
+	session_pk INTEGER REFERENCES session,
+	created_at INTEGER NOT NULL,
+	answer TEXT, -- NULL once its session is deleted
+	UNIQUE (project_id, api_key_pk, key)
+) STRICT;
+CREATE INDEX idempotency_by_session ON idempotency (session_pk) WHERE session_pk IS NOT NULL;
 
 INSERT INTO project (id, name) VALUES (1, 'default');
 INSERT INTO environment (project_id, id, name, config, metadata, created_at, updated_at)

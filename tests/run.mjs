@@ -9,7 +9,7 @@ import { inspect } from 'node:util';
 import { buildDirectory, sourceRoot } from './support/paths.mjs';
 import { generateSchemas } from './support/schemas.mjs';
 
-const TIMEOUT_MS = 600_000;
+const TIMEOUT_MS = 20 * 60_000;
 const words = process.argv.slice(2);
 const totals = { passed: 0, failed: 0 };
 
@@ -31,9 +31,10 @@ async function runApiTests() {
     .flatMap((folder) => fs.readdirSync(folder).map((name) => path.join(folder, name)))
     .filter((file) => !words.length || words.some((word) => path.basename(file).includes(word)));
 
-  for await (const { type, data } of run({ files, concurrency: 2, timeout: TIMEOUT_MS })) {
+  for await (const { type, data } of run({ files, concurrency: 3, timeout: TIMEOUT_MS })) {
     const error = data.details?.error;
     if (type === 'test:stderr' || type === 'test:stdout') process.stderr.write(data.message);
+    else if (type === 'test:diagnostic' && data.message.startsWith('{')) console.log(data.message);
     else if (data.details?.type === 'suite' && error?.failureType !== 'hookFailed') continue;
     else if (type === 'test:pass' && data.skip) console.log(`skip   ${data.name}: ${data.skip}`);
     else if (type === 'test:pass') report(true, data.name);

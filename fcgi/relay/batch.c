@@ -16,6 +16,7 @@ static enum cue cue_of(const char *type)
 		{ "agent.thinking", CUE_THINKING },
 		{ "agent.message", CUE_MESSAGE },
 		{ "span.model_request_end", CUE_SPAN_END },
+		{ "agent.tool_result", CUE_RESULT },
 		{ "session.status_idle", CUE_IDLE },
 		{ "session.status_terminated", CUE_FINAL },
 		{ "session.deleted", CUE_FINAL },
@@ -54,6 +55,7 @@ static void add_entry(struct batch *batch, sqlite3_stmt *row)
 	GString *frames = batch->frames;
 	struct batch_entry entry = { .seq = column_int(row, EVENT_SEQ),
 				     .cue = cue_of(column_text(row, EVENT_TYPE)),
+				     .is_queued = column_int(row, EVENT_IS_QUEUED),
 				     .id = id_from(column_text(row, EVENT_ID)),
 				     .frame_start = frames->len };
 
@@ -96,13 +98,13 @@ json_object *batch_message_text(const struct batch *batch, struct batch_entry *e
 	return json_get(json_item(json_get(entry->parsed, "content"), 0), "text");
 }
 
-bool batch_ends_span(const struct batch *batch, int64_t span_seq)
+bool batch_has(const struct batch *batch, enum cue cue, int64_t seq)
 {
 	for (unsigned i = 0; i < batch->entries->len; i++) {
 		const struct batch_entry *entry =
 			&g_array_index(batch->entries, struct batch_entry, i);
 
-		if (entry->cue == CUE_SPAN_END && entry->seq > span_seq)
+		if (entry->cue == cue && entry->seq > seq)
 			return true;
 	}
 	return false;

@@ -6,11 +6,21 @@
 #include "store/db.h"
 
 /* What an event means for the stream that carries it. */
-enum cue { CUE_NONE, CUE_SPAN_START, CUE_THINKING, CUE_MESSAGE, CUE_SPAN_END, CUE_IDLE, CUE_FINAL };
+enum cue {
+	CUE_NONE,
+	CUE_SPAN_START,
+	CUE_THINKING,
+	CUE_MESSAGE,
+	CUE_SPAN_END,
+	CUE_RESULT,
+	CUE_IDLE,
+	CUE_FINAL
+};
 
 struct batch_entry {
 	int64_t seq;
 	enum cue cue;
+	bool is_queued;
 	struct id id;
 	size_t frame_start, body_start, frame_end; /* within the batch's frames */
 	json_object *parsed;			   /* once someone has needed it */
@@ -30,5 +40,5 @@ bool batch_read(struct batch *batch, struct db *db, int64_t session_pk, int64_t 
 		struct error *err);
 /* The text of an agent.message, as a JSON string that the batch owns. */
 json_object *batch_message_text(const struct batch *batch, struct batch_entry *entry);
-/* Whether it holds the end of the model request that started at `span_seq`, or of a later one. */
-bool batch_ends_span(const struct batch *batch, int64_t span_seq);
+/* Whether it holds an event of that kind after `seq`. */
+bool batch_has(const struct batch *batch, enum cue cue, int64_t seq);

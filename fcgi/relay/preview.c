@@ -1,6 +1,6 @@
 #include "fcgi/relay/preview.h"
 
-#include "base/emit.h"
+#include "fcgi/relay/frame.h"
 
 void draft_clear(struct draft *draft)
 {
@@ -11,9 +11,9 @@ void draft_clear(struct draft *draft)
 
 void draft_add(struct draft *draft, const struct live_piece *piece, const char *text, size_t size)
 {
-	if (piece->span_seq != draft->span_seq) {
+	if (piece->after_seq != draft->span_seq) {
 		draft_clear(draft);
-		draft->span_seq = piece->span_seq;
+		draft->span_seq = piece->after_seq;
 	}
 	if (piece->kind == PREVIEW_THINKING) {
 		draft->thinking_id = piece->event_id;
@@ -26,25 +26,10 @@ void draft_add(struct draft *draft, const struct live_piece *piece, const char *
 	draft->text = g_string_append_len(draft->text ?: g_string_new(NULL), text, (gssize)size);
 }
 
-static void begin_frame(GString *out, const char *type)
-{
-	g_string_append(out, "event: ");
-	g_string_append(out, type);
-	g_string_append(out, "\ndata: ");
-	emit_object(out, NULL);
-	emit_text(out, "type", type);
-}
-
-static void end_frame(GString *out)
-{
-	emit_object_end(out);
-	g_string_append(out, "\n\n");
-}
-
 /* The frames of /messages have the shape of events that were never stored. */
 static void begin_turn_frame(GString *out, const char *type, const struct id *message_id)
 {
-	begin_frame(out, type);
+	frame_begin(out, type);
 	emit_text(out, "message_id", message_id->text);
 	emit_int(out, "seq", 0);
 	emit_null(out, "processed_at");
@@ -52,17 +37,17 @@ static void begin_turn_frame(GString *out, const char *type, const struct id *me
 
 static void write_start(GString *out, const char *type, const struct id *id)
 {
-	begin_frame(out, "event_start");
+	frame_begin(out, "event_start");
 	emit_object(out, "event");
 	emit_text(out, "type", type);
 	emit_text(out, "id", id->text);
 	emit_object_end(out);
-	end_frame(out);
+	frame_end(out);
 }
 
 static void write_delta(GString *out, const struct id *id, const char *text, size_t size)
 {
-	begin_frame(out, "event_delta");
+	frame_begin(out, "event_delta");
 	emit_text(out, "event_id", id->text);
 	emit_object(out, "delta");
 	emit_text(out, "type", "content_delta");
@@ -72,7 +57,7 @@ static void write_delta(GString *out, const struct id *id, const char *text, siz
 	emit_text_len(out, "text", text, size);
 	emit_object_end(out);
 	emit_object_end(out);
-	end_frame(out);
+	frame_end(out);
 }
 
 static void show_thinking(struct preview_state *state, const struct stream_grant *grant,
@@ -91,14 +76,14 @@ static void show_text(struct preview_state *state, const struct stream_grant *gr
 		return;
 	if (!state->sent_bytes && grant->kind == STREAM_TURN) {
 		begin_turn_frame(out, "agent.message_stream_start", id);
-		end_frame(out);
+		frame_end(out);
 	} else if (!state->sent_bytes) {
 		write_start(out, "agent.message", id);
 	}
 	if (grant->kind == STREAM_TURN) {
 		begin_turn_frame(out, "agent.message_chunk", id);
 		emit_text_len(out, "delta", text + state->sent_bytes, size - state->sent_bytes);
-		end_frame(out);
+		frame_end(out);
 	} else {
 		write_delta(out, id, text + state->sent_bytes, size - state->sent_bytes);
 	}
@@ -110,7 +95,7 @@ static void close_span(struct preview_state *state, const struct stream_grant *g
 {
 	if (state->sent_bytes && grant->kind == STREAM_TURN) {
 		begin_turn_frame(out, "agent.message_stream_end", &state->message_id);
-		end_frame(out);
+		frame_end(out);
 	}
 	*state = (struct preview_state){ 0 };
 }

@@ -76,6 +76,7 @@ static void on_ping_timer(uv_timer_t *timer)
 
 static void on_terminate(uv_signal_t *signal, int number)
 {
+	topics_flush();
 	exit(EXIT_SUCCESS);
 }
 

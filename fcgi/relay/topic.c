@@ -1,10 +1,13 @@
 #include "fcgi/relay/topic.h"
 
+#include <string.h>
+
 #include "base/log.h"
 #include "core/api_key.h"
 #include "core/run.h"
 #include "core/session.h"
 #include "fcgi/relay/outlet.h"
+#include "fcgi/relay/output.h"
 #include "fcgi/relay/preview.h"
 #include "fcgi/response.h"
 
@@ -12,6 +15,7 @@ struct topic {
 	int64_t session_pk; /* first, as it is the key in `topics` */
 	GQueue subscribers;
 	struct draft draft;
+	struct output output;
 	GList due_link; /* its data is set while the topic is in `due` */
 	bool stale;	/* the log has to be read */
 };
@@ -22,6 +26,8 @@ struct subscriber {
 	struct topic *topic;
 	struct stream_grant grant;
 	struct preview_state preview;
+	struct output_state output;
+	struct id unread_message; /* the one that a turn's stream is for, while it is queued */
 	bool greeted;
 };
 
@@ -77,6 +83,7 @@ static void on_outlet_closed(struct outlet *outlet)
 		g_queue_unlink(&relay.due, &topic->due_link);
 	g_hash_table_remove(relay.topics, topic);
 	draft_clear(&topic->draft);
+	output_clear(&topic->output);
 	g_free(topic);
 }
 
@@ -112,7 +119,10 @@ void topic_live(int64_t session_pk, const struct live_piece *piece, const char *
 
 	if (!topic)
 		return;
-	draft_add(&topic->draft, piece, text, size);
+	if (piece->kind == PREVIEW_OUTPUT)
+		output_add(&topic->output, piece, text, size);
+	else
+		draft_add(&topic->draft, piece, text, size);
 	make_due(topic, false);
 }
 
@@ -184,9 +194,27 @@ static bool answer_if_settled(struct subscriber *subscriber, struct round *round
 		return true;
 	if (!session_write(relay.db, subscriber->topic->session_pk, round->frames, err))
 		return false;
-	response_write_json(round->wire, subscriber->grant.request_id.text, round->frames);
+	response_write_json(round->wire, subscriber->grant.request_id.text, round->frames, false);
 	outlet_write(&subscriber->outlet, round->wire, true);
 	return true;
+}
+
+static void write_output(struct subscriber *subscriber, GString *frames)
+{
+	if (subscriber->grant.previews & PREVIEW_OUTPUT)
+		output_write(&subscriber->output, &subscriber->topic->output,
+			     subscriber->grant.cursor, frames);
+}
+
+/* An idle that comes while the client's message is queued may only end the turn before its own. */
+static bool ends_turn(struct subscriber *subscriber, const struct batch_entry *entry,
+		      bool is_latest)
+{
+	if (entry->is_queued && entry->seq == subscriber->grant.live_from + 1)
+		subscriber->unread_message = entry->id;
+	else if (!strcmp(entry->id.text, subscriber->unread_message.text))
+		subscriber->unread_message = id_from(NULL);
+	return entry->cue == CUE_IDLE && (!*subscriber->unread_message.text || is_latest);
 }
 
 /* Returns whether the stream ends with these events. */
@@ -197,10 +225,15 @@ static bool write_batch(struct subscriber *subscriber, const struct batch *batch
 	for (unsigned i = 0; i < batch->entries->len; i++) {
 		struct batch_entry *entry = &g_array_index(batch->entries, struct batch_entry, i);
 
+		if (entry->cue == CUE_RESULT) {
+			write_output(subscriber, frames);
+			subscriber->output.result_seq = entry->seq;
+		}
 		preview_write_event(&subscriber->preview, grant, batch, entry, frames);
 		grant->cursor = entry->seq;
 		if (entry->cue == CUE_FINAL ||
-		    (entry->cue == CUE_IDLE && grant->kind == STREAM_TURN))
+		    (grant->kind == STREAM_TURN &&
+		     ends_turn(subscriber, entry, i + 1 == batch->entries->len && !batch->more)))
 			return true;
 	}
 	if (batch->more)
@@ -232,6 +265,7 @@ static bool serve(struct subscriber *subscriber, struct batch *batch, struct rou
 		last = write_batch(subscriber, batch, round->frames);
 	}
 	preview_write_draft(&subscriber->preview, &subscriber->grant, &topic->draft, round->frames);
+	write_output(subscriber, round->frames);
 
 	if (!subscriber->greeted)
 		response_begin_stream(round->wire, subscriber->grant.request_id.text);
@@ -254,8 +288,10 @@ static bool publish(struct topic *topic, struct round *round, struct error *err)
 	batch_init(&batch);
 	for (GList *link = topic->subscribers.head; ok && link; link = link->next)
 		ok = serve(link->data, stale ? &batch : NULL, round, err);
-	if (batch_ends_span(&batch, topic->draft.span_seq))
+	if (batch_has(&batch, CUE_SPAN_END, topic->draft.span_seq))
 		draft_clear(&topic->draft);
+	if (batch_has(&batch, CUE_RESULT, topic->output.after_seq))
+		output_clear(&topic->output);
 	batch_clear(&batch);
 	return ok;
 }
@@ -287,4 +323,10 @@ static void on_pump(uv_idle_t *idle)
 	db_rollback(relay.db);
 	if (!relay.due.length)
 		uv_idle_stop(idle);
+}
+
+void topics_flush(void)
+{
+	topics_refresh();
+	on_pump(&relay.pump);
 }

@@ -22,5 +22,7 @@ void topic_live(int64_t session_pk, const struct live_piece *piece, const char *
 /* Reads every log again, and ends the streams whose key was revoked. */
 void topics_refresh(void);
 
+/* Sends what the logs hold and sockets take, now. For just before exiting. */
+void topics_flush(void);
 /* Keeps quiet streams from looking dead to clients and proxies. */
 void topics_ping(void);

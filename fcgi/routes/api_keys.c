@@ -19,6 +19,7 @@ static bool handle_create(struct request *req, struct error *err)
 	const struct key_input *input = req->input;
 
 	req->keys_changed = true;
+	req->secret_member = "secret_key";
 	return api_key_create(req->db, req->project, input->name, req->reply, err);
 }
 

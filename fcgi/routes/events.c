@@ -7,6 +7,10 @@
 #include "core/input.h"
 #include "fcgi/guide.h"
 
+#define TOOL_OUTPUT_FIELD                                                                          \
+	MEMBER("tool_output", FIELD_BOOL),                                                         \
+		.doc = "Stream what commands print, as agent.tool_output."
+
 const struct field events_list_query[] = {
 	PAGE_FIELDS,
 	PAGE_TIME_FIELDS,
@@ -18,6 +22,7 @@ const struct field events_stream_query[] = {
 	{ MEMBER("event_deltas", FIELD_ARRAY), .max = 100,
 	  ITEMS(.types = FIELD_TEXT, CHOICES("agent.message", "agent.thinking")),
 	  .doc = "The events to preview while the model writes them." },
+	{ TOOL_OUTPUT_FIELD },
 	{ MEMBER("last_event_id", FIELD_TEXT), .doc = "As the header Last-Event-ID." },
 	{ 0 },
 };
@@ -37,8 +42,14 @@ static const struct field message_fields[] = {
 	{ FIELD(message_input, content), .types = FIELD_ARRAY, .required = true, .min = 1,
 	  .max = CONTENT_MAX_BLOCKS, .items = &content_block, .doc = "Text, or a list of blocks." },
 	{ FIELD(message_input, stream), .doc = "Whether to stream the turn. Defaults to true." },
+	{ TOOL_OUTPUT_FIELD },
 	{ 0 },
 };
+
+static unsigned output_preview(json_object *options)
+{
+	return json_get_bool(options, "tool_output") ? PREVIEW_OUTPUT : 0;
+}
 
 bool handle_events_list(struct request *req, struct error *err)
 {
@@ -67,6 +78,7 @@ static bool read_cursor(const struct request *req, int64_t *out, struct error *e
 bool handle_events_stream(struct request *req, struct error *err)
 {
 	struct stream_grant grant = { .kind = STREAM_EVENTS,
+				      .previews = output_preview(req->query),
 				      .live_from = req->thread.last_seq,
 				      .log_is_final = req->thread.status == STATUS_TERMINATED };
 
@@ -111,7 +123,8 @@ static bool handle_message(struct request *req, struct error *err)
 	json_set(message, "content", input->content);
 	if (input->stream || !json_get(req->body, "stream"))
 		request_stream(req, &(struct stream_grant){ .kind = STREAM_TURN,
-							    .previews = PREVIEW_MESSAGE,
+							    .previews = PREVIEW_MESSAGE |
+									output_preview(req->body),
 							    .cursor = before,
 							    .live_from = before });
 	return accept_events(req, events, NULL, err);

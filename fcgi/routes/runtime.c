@@ -1,9 +1,13 @@
+#include <sys/statvfs.h>
+
 #include "base/clock.h"
 #include "base/emit.h"
 #include "core/agent.h"
 #include "core/seed.h"
 #include "core/stack.h"
 #include "fcgi/route.h"
+
+enum { MIN_FREE_BYTES = 4 << 20, MAX_RUNNER_SILENCE_MS = 10000 };
 
 struct reload_input {
 	bool force;
@@ -25,11 +29,25 @@ static bool handle_root(struct request *req, struct error *err)
 	return true;
 }
 
+static bool check_health(struct error *err)
+{
+	struct statvfs disk;
+
+	if (!statvfs(stack.workspace.paths.state, &disk) && disk.f_blocks &&
+	    disk.f_bavail * disk.f_frsize < MIN_FREE_BYTES)
+		return fail_code(err, ERR_UNAVAILABLE, "disk_full",
+				 "Unhealthy: the server's disk is full.");
+	if (clock_steady_ms() - stack.state->runner_beat_ms > MAX_RUNNER_SILENCE_MS)
+		return fail_code(err, ERR_UNAVAILABLE, "runner_down",
+				 "Unhealthy: the job runner is not running.");
+	return true;
+}
+
 static bool handle_health(struct request *req, struct error *err)
 {
 	int64_t count;
 
-	if (!agent_count(req->db, req->project, &count, err))
+	if (!check_health(err) || !agent_count(req->db, req->project, &count, err))
 		return false;
 	emit_object(req->reply, NULL);
 	emit_text(req->reply, "status", "healthy");

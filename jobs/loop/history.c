@@ -1,10 +1,16 @@
 #include "jobs/loop/history.h"
 
+#include <string.h>
+
+#include "base/emit.h"
 #include "base/lock.h"
 #include "core/content.h"
 #include "core/transcript.h"
 
-enum { CACHE_MAX_BYTES = 64 << 20 };
+enum { CACHE_MAX_BYTES = 64 << 20, TOKENS_PER_MEDIUM = 1600 };
+
+#define SUMMARY_PREFACE "The conversation so far was too long to keep. This is a summary of it:\n\n"
+#define MEDIA_LEFT_OUT "[An image or a document is left out here: the provider refused one.]"
 
 static struct {
 	GMutex lock;
@@ -13,18 +19,17 @@ static struct {
 	size_t bytes;
 } cache;
 
-static size_t weight(const struct history *history)
+static size_t footprint(const struct history *history)
 {
-	return sizeof(*history) + history->conversation.messages->allocated_len +
-	       history->conversation.system->allocated_len;
+	return sizeof(*history) + conversation_footprint(&history->conversation);
 }
 
 static void history_free(struct history *history)
 {
 	if (!history)
 		return;
-	g_string_free(history->conversation.messages, true);
-	g_string_free(history->conversation.system, true);
+	conversation_clear(&history->conversation);
+	context_clear(&history->context);
 	g_free(history);
 }
 
@@ -38,7 +43,7 @@ static struct history *evict(int64_t thread_pk)
 	if (history) {
 		g_hash_table_remove(cache.by_thread, history);
 		g_queue_unlink(&cache.by_age, &history->link);
-		cache.bytes -= weight(history);
+		cache.bytes -= footprint(history);
 	}
 	return history;
 }
@@ -52,22 +57,21 @@ struct history *history_take(int64_t thread_pk, const struct wire *wire)
 		return history;
 	history_free(history);
 	history = g_new(struct history, 1);
-	*history = (struct history){
-		.thread_pk = thread_pk,
-		.wire = wire,
-		.conversation = { .messages = g_string_new("["), .system = g_string_new(NULL) },
-		.link.data = history,
-	};
+	*history = (struct history){ .thread_pk = thread_pk, .wire = wire, .link.data = history };
+	conversation_init(&history->conversation);
 	return history;
 }
 
 void history_give_back(struct history *history)
 {
-	LOCK_SCOPE(&cache.lock);
+	/* It would push out all the others. */
+	if (footprint(history) > CACHE_MAX_BYTES / 2)
+		history_reset(history);
 
+	LOCK_SCOPE(&cache.lock);
 	g_hash_table_add(cache.by_thread, history);
 	g_queue_push_tail_link(&cache.by_age, &history->link);
-	cache.bytes += weight(history);
+	cache.bytes += footprint(history);
 	while (cache.bytes > CACHE_MAX_BYTES) {
 		const struct history *oldest = g_queue_peek_head(&cache.by_age);
 
@@ -82,23 +86,87 @@ void history_forget(int64_t thread_pk)
 	history_free(evict(thread_pk));
 }
 
+void history_reset(struct history *history)
+{
+	conversation_clear(&history->conversation);
+	conversation_init(&history->conversation);
+	context_clear(&history->context);
+	history->last_pk = history->tokens = history->output_tokens = 0;
+	history->has_media = history->has_opaque = history->is_measured = false;
+}
+
+int64_t history_weigh(json_object *entry, size_t size)
+{
+	int64_t media_count = 0;
+
+	json_each(block, json_get(entry, "content")) {
+		if (!content_block_is_media(block))
+			continue;
+		size -= json_object_get_string_len(json_get(json_get(block, "source"), "data"));
+		media_count++;
+	}
+	return (int64_t)size / BYTES_PER_TOKEN + media_count * TOKENS_PER_MEDIUM;
+}
+
+/* Takes out what the provider has refused, and notes what it might yet refuse. */
+static void screen(struct history *history, json_object *content, int64_t pk)
+{
+	json_each(block, content) {
+		if (pk <= history->context.no_opaque_pk)
+			json_object_object_del(block, "opaque");
+		history->has_opaque |= wire_opaque(history->wire, block) != NULL;
+		if (!content_block_is_media(block))
+			continue;
+		if (pk > history->context.no_media_pk)
+			history->has_media = true;
+		else
+			json_object_array_put_idx(content, block_index,
+						  content_new_text(MEDIA_LEFT_OUT));
+	}
+}
+
+static void add_entry(struct history *history, const char *text, int64_t pk)
+{
+	auto_json json_object *entry = json_parse_stored(text);
+	json_object *content = json_get(entry, "content");
+
+	history->tokens += history_weigh(entry, strlen(text));
+	history->last_pk = pk;
+	screen(history, content, pk);
+	/* Not every provider takes a system message in mid-conversation. */
+	if (json_text_is(entry, "role", "system"))
+		content_append_text(history->conversation.system, content);
+	else
+		history->wire->add_entry(&history->conversation, entry);
+}
+
+static void add_summary(struct history *history)
+{
+	const struct context *context = &history->context;
+	g_autofree char *text = g_strconcat(SUMMARY_PREFACE, context->summary, NULL);
+	g_autoptr(GString) entry = g_string_new("{\"role\":\"user\",\"content\":[");
+
+	content_write_text(entry, text, strlen(text));
+	g_string_append(entry, "]}");
+	add_entry(history, entry->str, context->summarised_pk);
+	g_string_append(history->conversation.system, context->system);
+}
+
 bool history_catch_up(struct history *history, struct db *db, struct error *err)
 {
+	if (!history->last_pk) {
+		if (!context_load(db, history->thread_pk, &history->context, err))
+			return false;
+		if (history->context.summary)
+			add_summary(history);
+	}
+
 	auto_stmt sqlite3_stmt *stmt =
 		transcript_scan(db, history->thread_pk, history->last_pk, err);
 	enum query_step step;
 
-	while ((step = query_step(stmt, err)) == QUERY_ROW) {
-		auto_json json_object *entry =
-			json_parse_stored(column_text(stmt, TRANSCRIPT_ENTRY));
-
-		/* Not every provider takes a system message in mid-conversation. */
-		if (json_text_is(entry, "role", "system"))
-			content_append_text(history->conversation.system,
-					    json_get(entry, "content"));
-		else
-			history->wire->add_entry(&history->conversation, entry);
-		history->last_pk = column_int(stmt, TRANSCRIPT_PK);
-	}
+	while ((step = query_step(stmt, err)) == QUERY_ROW)
+		add_entry(history, column_text(stmt, TRANSCRIPT_ENTRY),
+			  column_int(stmt, TRANSCRIPT_PK));
 	return step == QUERY_DONE;
 }

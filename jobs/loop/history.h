@@ -1,25 +1,42 @@
 /*
- * history.h - a thread's transcript, encoded for the provider.
+ * history.h - what the model is shown of a thread's transcript, encoded for the provider.
  *
  * Encoded histories are cached, so that the work of a turn does not grow with its session. The
  * cache is bounded, and one that is not in it is simply encoded again.
  */
 #pragma once
 
+#include "core/context.h"
 #include "jobs/model/wire.h"
-#include "store/db.h"
 
 struct history {
 	int64_t thread_pk; /* first, as it is the key in the cache */
 	const struct wire *wire;
-	int64_t last_pk; /* of the entries that it holds */
-	struct conversation conversation;
 	GList link;
+
+	int64_t last_pk; /* of the entries that it holds; 0 until it is read */
+	struct context context;
+	struct conversation conversation;
+	bool has_media, has_opaque;
+	int64_t tokens; /* a guess, from the size of the entries */
+	/* What the provider counted for the last request, less what the guess was then. */
+	int64_t token_correction;
+	bool is_measured;
+
+	/* Limits that refusals have taught us, or 0. */
+	int64_t window_tokens, output_tokens;
 };
 
 /* The history is the caller's alone until it gives it back. */
 struct history *history_take(int64_t thread_pk, const struct wire *wire);
 void history_give_back(struct history *history);
 void history_forget(int64_t thread_pk);
+
 /* Adds the entries that it lacks. */
 bool history_catch_up(struct history *history, struct db *db, struct error *err);
+/* Has it read anew, as it must be once the thread's context has changed. */
+void history_reset(struct history *history);
+
+enum { BYTES_PER_TOKEN = 4 };
+/* About how many tokens a transcript entry takes. `size` is that of its text. */
+int64_t history_weigh(json_object *entry, size_t size);

@@ -1,15 +1,10 @@
 #include "jobs/loop/live.h"
 
+#include <string.h>
+
+#include "base/text.h"
 #include "core/content.h"
 #include "core/notice.h"
-
-/* The most of `text` that fits a notice and ends between characters. */
-static size_t piece_size(const char *text, size_t size)
-{
-	if (size <= NOTICE_MAX_TEXT_BYTES)
-		return size;
-	return g_utf8_find_prev_char(text, text + NOTICE_MAX_TEXT_BYTES + 1) - text;
-}
 
 void live_on_progress(void *context, const struct reply *reply)
 {
@@ -29,10 +24,24 @@ void live_on_progress(void *context, const struct reply *reply)
 		struct live_piece piece = { PREVIEW_MESSAGE, live->span_seq, live->message_id,
 					    live->sent_bytes };
 		const char *rest = text->str + live->sent_bytes;
-		size_t size = piece_size(rest, text->len - live->sent_bytes);
+		size_t size =
+			text_prefix_size(rest, text->len - live->sent_bytes, NOTICE_MAX_TEXT_BYTES);
 
 		if (!notice_live(live->session_pk, &piece, rest, size))
 			return;
 		live->sent_bytes += size;
 	}
+}
+
+void live_on_output(void *context, const char *bytes, size_t size)
+{
+	struct live_output *output = context;
+	struct live_piece piece = { PREVIEW_OUTPUT, output->after_seq, output->tool_use_id,
+				    output->offset };
+	g_autofree char *text = g_utf8_make_valid(bytes, (gssize)size);
+	size_t length = strlen(text);
+
+	notice_live(output->session_pk, &piece, text,
+		    text_prefix_size(text, length, NOTICE_MAX_TEXT_BYTES));
+	output->offset += length;
 }

@@ -1,4 +1,4 @@
-/* live.h - passes a reply on to the relay while the model is still writing it. */
+/* live.h - passes a reply, or what a command prints, on to the relay as it comes. */
 #pragma once
 
 #include "base/id.h"
@@ -16,3 +16,13 @@ struct live {
 
 /* A model_observer's on_progress, for a struct live. What cannot be sent now is sent next time. */
 void live_on_progress(void *context, const struct reply *reply);
+
+struct live_output {
+	int64_t session_pk;
+	int64_t after_seq;
+	struct id tool_use_id;
+	size_t offset;
+};
+
+/* A sandbox_observer's on_output, for a struct live_output. What cannot be sent now is dropped. */
+void live_on_output(void *context, const char *bytes, size_t size);

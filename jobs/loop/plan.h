@@ -10,24 +10,33 @@
 #include "core/status.h"
 #include "jobs/ledger.h"
 
-enum action { ACTION_ASK_MODEL, ACTION_RUN_TOOLS, ACTION_BACK_OFF, ACTION_LEAVE };
+enum action { ACTION_LEAVE, ACTION_ASK_MODEL, ACTION_RUN_TOOLS, ACTION_BACK_OFF };
 
 struct plan {
 	enum action action;
-	int64_t span_seq; /* of the request to make */
-	GPtrArray *calls; /* of struct tool_call, marked as started; owned */
+	int64_t after_seq; /* the last event before the step */
+	GPtrArray *calls;  /* of struct tool_call, marked as started; owned */
 	int64_t delay_ms;
 };
 
 void plan_clear(struct plan *plan);
 
-/* Claims the run, and closes a request that a runner which died had left open. */
-bool plan_take_up(struct ledger *ledger, struct error *err);
+struct rules {
+	int64_t max_steps, max_repeats;
+	bool overdue; /* the turn's time is up */
+	bool pausing; /* the runner is about to exit, so the next step is left to its successor */
+};
+
+/* Claims the run, and closes a request that a runner which died had left open. See run_claim(). */
+bool plan_take_up(struct ledger *ledger, int64_t *stalls, struct error *err);
+
 /*
- * These two save the run. `stop` says how the turn ends if there is nothing more to do, and
- * is NULL while the model has yet to answer what it was last told.
+ * These three save the run. `stop` says how the turn ends if there is nothing more to do, and is
+ * NULL while the model has yet to answer what it was last told.
  */
-bool plan_next(struct ledger *ledger, const struct stop *stop, struct plan *out, struct error *err);
-/* After a request that failed. A negative `retry_delay_ms` gives up the turn. */
-bool plan_after_error(struct ledger *ledger, const char *type, const char *message,
-		      int64_t retry_delay_ms, struct plan *out, struct error *err);
+bool plan_next(struct ledger *ledger, const struct rules *rules, const struct stop *stop,
+	       struct plan *out, struct error *err);
+bool plan_back_off(struct ledger *ledger, int64_t delay_ms, struct plan *out, struct error *err);
+/* Ends the turn with an error. The session stays usable. */
+bool plan_give_up(struct ledger *ledger, const char *error_type, const char *message,
+		  struct plan *out, struct error *err);

@@ -13,6 +13,7 @@ static void clear_tool(void *data)
 
 	g_free(tool->name);
 	g_free(tool->alias);
+	g_free(tool->schema);
 }
 
 /* A name that is too long gets one that is as distinct, and the same every time. */
@@ -70,10 +71,10 @@ static void add_custom(const struct offer *offer, json_object *tool)
 	if (!json_get(schema, "required"))
 		json_object_object_del(schema, "required");
 
-	g_autofree char *text = json_to_text(schema);
+	char *text = json_to_text(schema);
 
 	add_tool(offer,
-		 (struct tool){ g_strdup(json_get_text(tool, "name")),
+		 (struct tool){ g_strdup(json_get_text(tool, "name")), .schema = text,
 				.policy = toolset_custom_policy(tool) },
 		 json_get_text(tool, "description"), text);
 }
@@ -97,6 +98,7 @@ void profile_init(struct profile *profile, json_object *agent, const struct wire
 		.model = g_strdup(json_get_text(model, "id")),
 		.effort = g_strdup(json_get_text(json_get(model, "effort"), "type")),
 		.system = g_strdup(json_get_text(agent, "system")),
+		.max_steps = json_get_int(agent, "max_turns"),
 		.tools = offer.tools,
 		.encoded_tools = encoded->len > strlen("[]") ? g_strdup(encoded->str) : NULL,
 	};

@@ -1,9 +1,9 @@
 /* profile.h - what a turn needs to know of its agent. */
 #pragma once
 
+#include "core/builtin.h"
 #include "core/toolset.h"
 #include "jobs/model/wire.h"
-#include "jobs/tools/builtin.h"
 
 /* The longest name of a tool that every provider takes. */
 enum { TOOL_NAME_MAX_LENGTH = 64 };
@@ -12,12 +12,14 @@ struct tool {
 	char *name;
 	char *alias;		       /* by which the model knows it */
 	const struct builtin *builtin; /* NULL for a custom tool */
+	char *schema;		       /* of a custom tool */
 	enum policy policy;
 };
 
 struct profile {
 	char *model, *effort, *system;
-	GArray *tools;	     /* of struct tool; NULL until the profile is loaded */
+	int64_t max_steps;   /* or 0 */
+	GArray *tools;	     /* of struct tool */
 	char *encoded_tools; /* for the wire, or NULL if the model is offered none */
 };
 

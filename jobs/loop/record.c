@@ -17,22 +17,19 @@ bool record_request(struct ledger *ledger, struct error *err)
 				 ledger->run.span_id.text, err);
 }
 
-static bool end_span(struct ledger *ledger, const struct usage *usage, bool is_error,
-		     struct error *err)
+bool record_end(struct ledger *ledger, const struct reply *reply, bool is_error, struct error *err)
 {
 	auto_event struct event event = event_new("span.model_request_end", NULL);
+	struct usage usage = reply ? reply->usage : (struct usage){ 0 };
 
 	emit_text(event.json, "model_request_start_id", ledger->run.span_id.text);
 	emit_bool(event.json, "is_error", is_error);
-	usage_write_request(event.json, usage);
+	usage_write_request(event.json, &usage);
+	if (!reply || !reply->has_usage)
+		emit_bool(event.json, "usage_unavailable", true);
 	ledger->run.span_id = id_from(NULL);
 	return event_append(&ledger->thread, &event, err) &&
-	       status_add_usage(&ledger->thread, usage, err);
-}
-
-bool record_no_reply(struct ledger *ledger, const struct usage *usage, struct error *err)
-{
-	return end_span(ledger, usage, true, err);
+	       status_add_usage(&ledger->thread, &usage, err);
 }
 
 bool record_error(struct thread *thread, const char *type, const char *message, bool retrying,
@@ -43,6 +40,8 @@ bool record_error(struct thread *thread, const char *type, const char *message, 
 	emit_object(event.json, "error");
 	emit_text(event.json, "type", type);
 	emit_text(event.json, "message", message);
+	if (!strcmp(type, "media_rejected_error")) /* providers do not say which */
+		emit_members(event.json, "{\"event_id\":null,\"content_index\":null}");
 	emit_tag(event.json, "retry_status", retrying ? "retrying" : "exhausted");
 	emit_object_end(event.json);
 	return event_append(thread, &event, err);
@@ -157,5 +156,5 @@ bool record_reply(struct ledger *ledger, const struct reply *reply, const struct
 	/* Providers refuse a history with an empty message in it. */
 	if ((has_text || verdicts->len) && !record_parts(thread, reply, wire, verdicts, err))
 		return false;
-	return end_span(ledger, &reply->usage, false, err);
+	return record_end(ledger, reply, false, err);
 }

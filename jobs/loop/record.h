@@ -10,8 +10,8 @@ bool record_request(struct ledger *ledger, struct error *err);
 /* These two close it. `live` has the ids that the reply's events were announced under. */
 bool record_reply(struct ledger *ledger, const struct reply *reply, const struct wire *wire,
 		  const struct live *live, GArray *verdicts, struct error *err);
-/* Nothing of a reply that did not complete is kept, but what it cost. */
-bool record_no_reply(struct ledger *ledger, const struct usage *usage, struct error *err);
+/* Keeps nothing of the reply but what it cost. `reply` may be NULL. */
+bool record_end(struct ledger *ledger, const struct reply *reply, bool is_error, struct error *err);
 
 /* Appends session.error. */
 bool record_error(struct thread *thread, const char *type, const char *message, bool retrying,

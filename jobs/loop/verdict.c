@@ -1,6 +1,7 @@
 #include "jobs/loop/verdict.h"
 
 #include "base/emit.h"
+#include "base/schema_check.h"
 #include "core/content.h"
 
 static void clear_verdict(void *data)
@@ -37,19 +38,29 @@ static bool parse_input(const GString *arguments, bool cut_off, json_object **ou
 	return fail_within(err, "The arguments are cut off or malformed. ");
 }
 
-static bool check(const struct tool *tool, json_object *input, struct error *err)
+static bool check(const struct tool *tool, json_object *input, enum finish finish,
+		  struct error *err)
 {
 	if (!tool)
 		return fail(err, ERR_INVALID, "There is no such tool.");
-	if (tool->builtin && !field_decode(tool->builtin->input, input, NULL, err))
-		return fail_within(err, "The arguments are not valid: ");
 	if (tool->policy == POLICY_NEVER)
 		return fail(err, ERR_FORBIDDEN, "This agent may never use this tool.");
+	if (finish == FINISH_REFUSAL)
+		return fail(err, ERR_FORBIDDEN, "The provider stopped the reply that made it.");
+
+	auto_json json_object *schema = tool->schema ? json_parse_stored(tool->schema) : NULL;
+
+	if (schema ? !schema_check(schema, input, err)
+		   : !field_decode(tool->builtin->input, input, NULL, err))
+		return fail_within(err, "The arguments are not valid: ");
 	return true;
 }
 
-static struct verdict judge(const struct part *part, bool cut_off, const struct profile *profile)
+static struct verdict judge(const struct reply *reply, unsigned index,
+			    const struct profile *profile)
 {
+	const struct part *part = reply->parts->pdata[index];
+	bool cut_off = reply->finish == FINISH_CUT_OFF && index + 1 == reply->parts->len;
 	const struct tool *tool = profile_find_tool(profile, part->name ?: "");
 	struct verdict verdict = { .alias = safe_alias(part->name) };
 	struct tool_call *call = &verdict.call;
@@ -58,7 +69,8 @@ static struct verdict judge(const struct part *part, bool cut_off, const struct 
 
 	call->name = g_strdup(tool ? tool->name : verdict.alias);
 	call->custom = tool && !tool->builtin;
-	if (!parse_input(part->text, cut_off, &input, &err) || !check(tool, input, &err)) {
+	if (!parse_input(part->text, cut_off, &input, &err) ||
+	    !check(tool, input, reply->finish, &err)) {
 		call->state = CALL_REFUSED;
 		call->refusal = g_strconcat("The call was not run. ", err.message, NULL);
 	} else {
@@ -79,12 +91,11 @@ GArray *verdicts_new(const struct reply *reply, const struct profile *profile)
 	g_array_set_clear_func(verdicts, clear_verdict);
 	for (unsigned i = 0; i < reply->parts->len; i++) {
 		const struct part *part = reply->parts->pdata[i];
-		bool cut_off = reply->finish == FINISH_CUT_OFF && i + 1 == reply->parts->len;
 
 		if (part->type != PART_CALL)
 			continue;
 
-		struct verdict verdict = judge(part, cut_off, profile);
+		struct verdict verdict = judge(reply, i, profile);
 
 		g_array_append_val(verdicts, verdict);
 	}

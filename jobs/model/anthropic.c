@@ -5,8 +5,7 @@
 #include "core/content.h"
 #include "jobs/model/wire.h"
 
-/* The API requires a limit. Every model since Claude 4 allows this much. */
-enum { MAX_OUTPUT_TOKENS = 32000 };
+#define CACHE_MARK "\"cache_control\":{\"type\":\"ephemeral\"}"
 
 static void write_blocks(GString *out, json_object *content)
 {
@@ -57,6 +56,8 @@ static void add_entry(struct conversation *conversation, json_object *entry)
 	const char *role = from_assistant ? "assistant" : "user";
 	GString *out = conversation->messages;
 
+	if (from_assistant && !g_strcmp0(conversation->last_role, "user"))
+		conversation->last_request_size = out->len;
 	if (!g_strcmp0(conversation->last_role, role)) {
 		g_string_truncate(out, out->len - strlen("]}"));
 	} else {
@@ -87,11 +88,34 @@ static void write_tool(GString *out, const struct tool_spec *tool)
 	emit_object_end(out);
 }
 
+/* Copies messages that end at `to`, and marks the last block of the last for the cache. */
+static void copy_marked(GString *out, const char *from, const char *to)
+{
+	g_string_append_len(out, from, to - from - (gssize)strlen("}]}"));
+	g_string_append(out, "," CACHE_MARK "}]}");
+}
+
+/*
+ * The marks are not part of the encoded history, which is why that is a stable prefix. The API
+ * looks only 20 blocks back from a mark, so the end of the last request gets one too.
+ */
+static void write_messages(GString *out, const struct conversation *conversation)
+{
+	const char *all = conversation->messages->str;
+	size_t split = conversation->last_request_size;
+
+	emit_json(out, "messages", "");
+	if (split)
+		copy_marked(out, all, all + split);
+	copy_marked(out, all + split, all + conversation->messages->len);
+	emit_array_end(out);
+}
+
 static void write_request(GString *out, const struct model_request *request)
 {
 	emit_object(out, NULL);
 	emit_text(out, "model", request->model);
-	emit_int(out, "max_tokens", MAX_OUTPUT_TOKENS);
+	emit_int(out, "max_tokens", request->max_output_tokens ?: WIRE_DEFAULT_OUTPUT_TOKENS);
 	emit_bool(out, "stream", true);
 	if (request->effort) {
 		emit_object(out, "output_config");
@@ -100,16 +124,25 @@ static void write_request(GString *out, const struct model_request *request)
 	}
 	if (request->tools)
 		emit_json(out, "tools", request->tools);
-	if (request->system)
-		emit_text(out, "system", request->system);
-	emit_json(out, "messages", request->conversation->messages->str);
-	emit_array_end(out);
+	if (request->system && !content_text_is_blank(request->system, strlen(request->system))) {
+		emit_array(out, "system");
+		emit_object(out, NULL);
+		emit_text(out, "type", "text");
+		emit_text(out, "text", request->system);
+		emit_members(out, "{" CACHE_MARK "}");
+		emit_object_end(out);
+		emit_array_end(out);
+	}
+	write_messages(out, request->conversation);
 	emit_object_end(out);
 }
 
 /* Counts are running totals, and an event may leave any of them out. */
-static void read_usage(struct usage *usage, json_object *counts)
+static void read_usage(struct reply *reply, json_object *counts)
 {
+	struct usage *usage = &reply->usage;
+
+	reply->has_usage |= counts != NULL;
 	usage->input_tokens = reply_count(counts, "input_tokens", usage->input_tokens);
 	usage->output_tokens = reply_count(counts, "output_tokens", usage->output_tokens);
 	usage->cache_read_tokens =
@@ -142,26 +175,25 @@ static void start_block(struct reply *reply, int64_t index, json_object *block)
 	}
 }
 
+static void extend_part(struct reply *reply, enum part_type type, int64_t index, json_object *delta,
+			const char *key)
+{
+	struct part *part = json_get(delta, key) ? reply_find_part(reply, type, index) : NULL;
+
+	if (part)
+		reply_extend(reply, part, delta, key);
+}
+
 static void extend_block(struct reply *reply, int64_t index, json_object *delta)
 {
-	static const struct {
-		const char *key;
-		enum part_type type;
-	} kinds[] = { { "text", PART_TEXT },
-		      { "partial_json", PART_CALL },
-		      { "thinking", PART_THINKING },
-		      { "signature", PART_THINKING } };
+	struct part *signed_part =
+		json_get(delta, "signature") ? reply_find_part(reply, PART_THINKING, index) : NULL;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-		struct part *part = json_get(delta, kinds[i].key)
-					    ? reply_find_part(reply, kinds[i].type, index)
-					    : NULL;
-
-		if (part && !strcmp(kinds[i].key, "signature"))
-			json_append_text(part->signature, delta, "signature");
-		else if (part)
-			reply_extend(reply, part, delta, kinds[i].key);
-	}
+	extend_part(reply, PART_TEXT, index, delta, "text");
+	extend_part(reply, PART_CALL, index, delta, "partial_json");
+	extend_part(reply, PART_THINKING, index, delta, "thinking");
+	if (signed_part)
+		json_append_text(signed_part->signature, delta, "signature");
 }
 
 static void read_stop(struct reply *reply, json_object *delta)
@@ -190,9 +222,9 @@ static bool read_event(struct reply *reply, json_object *event, struct error *er
 	} else if (!strcmp(type, "content_block_start")) {
 		start_block(reply, index, json_get(event, "content_block"));
 	} else if (!strcmp(type, "message_start")) {
-		read_usage(&reply->usage, json_get(json_get(event, "message"), "usage"));
+		read_usage(reply, json_get(json_get(event, "message"), "usage"));
 	} else if (!strcmp(type, "message_delta")) {
-		read_usage(&reply->usage, json_get(event, "usage"));
+		read_usage(reply, json_get(event, "usage"));
 		read_stop(reply, json_get(event, "delta"));
 	} else if (!strcmp(type, "message_stop")) {
 		reply->complete = true;

@@ -55,18 +55,105 @@ static void write_assistant_members(GString *out, json_object *parts)
 		emit_array_end(out);
 }
 
-static void add_entry(struct conversation *conversation, json_object *entry)
+static void write_media(GString *out, json_object *block)
 {
-	bool from_tool = json_text_is(entry, "role", "tool");
+	json_object *source = json_get(block, "source");
+	const char *url = json_get_text(source, "url");
+	g_autofree char *target =
+		url ? g_strdup(url)
+		    : g_strconcat("data:", json_get_text(source, "media_type"), ";base64,",
+				  json_get_text(source, "data"), NULL);
+	bool is_image = json_text_is(block, "type", "image");
+
+	if (!is_image && url) { /* this API fetches only images */
+		content_write_text(out, url, strlen(url));
+		return;
+	}
+	emit_object(out, NULL);
+	emit_text(out, "type", is_image ? "image_url" : "file");
+	emit_object(out, is_image ? "image_url" : "file");
+	if (!is_image)
+		emit_text(out, "filename", "document.pdf");
+	emit_text(out, is_image ? "url" : "file_data", target);
+	emit_object_end(out);
+	emit_object_end(out);
+}
+
+static bool has_media(json_object *content)
+{
+	json_each(block, content) {
+		if (content_block_is_media(block))
+			return true;
+	}
+	return false;
+}
+
+/* `parts` are the items of a JSON array. */
+static void write_user_parts(GString *out, const GString *parts)
+{
+	if (!parts->len)
+		return;
+	emit_object(out, NULL);
+	emit_text(out, "role", "user");
+	emit_array(out, "content");
+	emit_json(out, NULL, parts->str);
+	emit_array_end(out);
+	emit_object_end(out);
+}
+
+static void write_user_with_media(GString *out, json_object *content)
+{
+	g_autoptr(GString) parts = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	json_each(block, content) {
+		content_append_block(g_string_truncate(text, 0), block);
+		if (text->len)
+			content_write_text(parts, text->str, text->len);
+		if (content_block_is_media(block))
+			write_media(parts, block);
+	}
+	write_user_parts(out, parts);
+}
+
+/* Only users can show media, and only once every call has its result. */
+static void add_result(struct conversation *conversation, json_object *entry)
+{
+	json_object *content = json_get(entry, "content");
 	GString *out = conversation->messages;
 
 	emit_object(out, NULL);
+	emit_text(out, "role", "tool");
+	emit_text(out, "tool_call_id", json_get_text(entry, "call_id"));
+	write_content(out, content,
+		      has_media(content) ? "The result is attached below." : WIRE_EMPTY_RESULT);
+	emit_object_end(out);
+	json_each(block, content) {
+		if (content_block_is_media(block))
+			write_media(conversation->held, block);
+	}
+}
+
+static void add_entry(struct conversation *conversation, json_object *entry)
+{
+	json_object *content = json_get(entry, "content");
+	GString *out = conversation->messages;
+
+	if (json_text_is(entry, "role", "tool")) {
+		add_result(conversation, entry);
+		return;
+	}
+	write_user_parts(out, conversation->held);
+	g_string_truncate(conversation->held, 0);
+	if (has_media(content)) {
+		write_user_with_media(out, content);
+		return;
+	}
+	emit_object(out, NULL);
 	emit_text(out, "role", json_get_text(entry, "role"));
-	write_content(out, json_get(entry, "content"), from_tool ? WIRE_EMPTY_RESULT : NULL);
-	if (from_tool)
-		emit_text(out, "tool_call_id", json_get_text(entry, "call_id"));
+	write_content(out, content, NULL);
 	if (json_text_is(entry, "role", "assistant"))
-		write_assistant_members(out, json_get(entry, "content"));
+		write_assistant_members(out, content);
 	emit_object_end(out);
 }
 
@@ -89,6 +176,8 @@ static void write_request(GString *out, const struct model_request *request)
 	emit_object(out, NULL);
 	emit_text(out, "model", request->model);
 	emit_members(out, "{\"stream\":true,\"stream_options\":{\"include_usage\":true}}");
+	if (request->max_output_tokens)
+		emit_int(out, request->output_limit_key, request->max_output_tokens);
 	if (request->effort)
 		emit_text(out, "reasoning_effort", request->effort);
 	if (request->tools)
@@ -101,6 +190,7 @@ static void write_request(GString *out, const struct model_request *request)
 		emit_object_end(out);
 	}
 	emit_json(out, NULL, messages->str + strlen("["));
+	write_user_parts(out, request->conversation->held);
 	emit_array_end(out);
 	emit_object_end(out);
 }
@@ -156,6 +246,8 @@ static void read_delta(struct reply *reply, json_object *delta)
 {
 	read_text(reply, PART_THINKING, delta, "reasoning_content");
 	read_text(reply, PART_TEXT, delta, "content");
+	json_each(block, json_get(delta, "content"))
+		read_text(reply, PART_TEXT, block, "text");
 	read_text(reply, PART_TEXT, delta, "refusal");
 	/* Under this name it is only shown to us, and is not wanted back. */
 	reply->has_thinking |= given(delta, "reasoning") != NULL;
@@ -183,8 +275,10 @@ static bool read_event(struct reply *reply, json_object *event, struct error *er
 	if (error || !g_strcmp0(finish, "error"))
 		return reply_fail(reply, 0, error, err);
 	read_delta(reply, json_get(choice, "delta"));
-	if (json_get(event, "usage"))
+	if (json_get(event, "usage")) {
 		read_usage(&reply->usage, json_get(event, "usage"));
+		reply->has_usage = true;
+	}
 	if (!g_strcmp0(finish, "length"))
 		reply->finish = FINISH_CUT_OFF;
 	else if (!g_strcmp0(finish, "content_filter"))

@@ -2,125 +2,157 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/sse.h"
-#include "core/config.h"
-#include "core/stack.h"
 #include "jobs/net/http.h"
+#include "jobs/settings.h"
 
-/* Shorter ones are placeholders, which could well be words in a message. */
-enum { MIN_SECRET_KEY_LENGTH = 12 };
-
-static struct config config;
+enum {
+	/* Shorter ones are placeholders, which could well be words in a message. */
+	MIN_SECRET_KEY_LENGTH = 12,
+	/* A model may think for long while its provider sends only pings, but not for ever. */
+	SILENCES_WITHOUT_PROGRESS = 6,
+	/* For the end of the response after the end of the reply, which keeps the connection. */
+	CLOSING_TIMEOUT_MS = 500,
+};
 
 struct exchange {
 	struct sse_parser parser;
 	struct reply *reply;
 	const struct model_observer *observer;
+	bool has_events;
+	size_t size; /* of the reply, when it last grew */
+	int64_t grew_ms;
 };
-
-void model_init(void)
-{
-	struct error err;
-
-	if (!config_load(&config, stack.workspace.paths.config, &err))
-		config.problem = g_strdup(err.message);
-}
 
 const struct wire *model_wire(void)
 {
-	return config.vendor && config.vendor->wire == WIRE_ANTHROPIC ? &anthropic_wire
-								      : &chat_completions_wire;
+	return settings.vendor && settings.vendor->wire == WIRE_ANTHROPIC ? &anthropic_wire
+									  : &chat_completions_wire;
+}
+
+/* Some providers quote the key that they refuse, and what they say becomes an event. Returns
+ * a masked copy, or NULL if the text needs none. */
+static GString *hide_key(const char *text, size_t size)
+{
+	const char *key = settings.api_key;
+
+	if (!key || strlen(key) < MIN_SECRET_KEY_LENGTH || !strstr(text, key))
+		return NULL;
+
+	GString *masked = g_string_new_len(text, (gssize)size);
+
+	g_string_replace(masked, key, "********", 0);
+	return masked;
 }
 
 static bool on_event(void *context, const char *data, size_t size, struct error *err)
 {
-	struct reply *reply = context;
+	struct exchange *exchange = context;
+	struct reply *reply = exchange->reply;
 	auto_json json_object *event = NULL;
 
-	if (!strcmp(data, "[DONE]")) {
-		reply->complete = true;
+	exchange->has_events = true;
+	reply->complete |= !strcmp(data, "[DONE]");
+	if (reply->complete)
 		return true;
-	}
-	if (!json_parse(data, size, &event, err)) {
+
+	g_autoptr(GString) masked = hide_key(data, size);
+
+	if (!json_parse(masked ? masked->str : data, masked ? masked->len : size, &event, err)) {
 		reply->fault = FAULT_TRANSIENT;
 		return fail_within(err, "The provider's stream is malformed. ");
 	}
-	if (!model_wire()->read_event(reply, event, err))
-		return false;
-	if (reply->parts->len > REPLY_MAX_PARTS || reply->size_bytes > REPLY_MAX_BYTES)
-		return fail(err, ERR_TOO_LARGE, "A reply may have at most %d parts and %d MiB.",
-			    REPLY_MAX_PARTS, REPLY_MAX_BYTES >> 20);
-	return true;
+	return model_wire()->read_event(reply, event, err);
 }
 
 static bool on_data(void *context, const char *bytes, size_t size, struct error *err)
 {
 	struct exchange *exchange = context;
+	const struct reply *reply = exchange->reply;
 
-	return sse_parser_feed(&exchange->parser, bytes, size, err);
+	if (!sse_parser_feed(&exchange->parser, bytes, size, err))
+		return false;
+
+	size_t reply_bytes = reply_size(reply);
+
+	if (reply_bytes != exchange->size)
+		exchange->grew_ms = clock_steady_ms();
+	exchange->size = reply_bytes;
+	if (reply->parts->len > REPLY_MAX_PARTS || reply_bytes > REPLY_MAX_BYTES) {
+		exchange->reply->complete = false;
+		return fail(err, ERR_TOO_LARGE, "A reply may have at most %d parts and %d MiB.",
+			    REPLY_MAX_PARTS, REPLY_MAX_BYTES >> 20);
+	}
+	return true;
 }
 
-static void on_lull(void *context)
+static int64_t silence_ms(void)
+{
+	return settings.limits.model_silence_seconds * 1000;
+}
+
+static int64_t on_lull(void *context)
 {
 	const struct exchange *exchange = context;
 
-	exchange->observer->on_progress(exchange->observer->context, exchange->reply);
+	if (exchange->observer)
+		exchange->observer->on_progress(exchange->observer->context, exchange->reply);
+	if (exchange->reply->complete)
+		return exchange->grew_ms + CLOSING_TIMEOUT_MS;
+	return MIN(clock_steady_ms() + silence_ms(),
+		   exchange->grew_ms + SILENCES_WITHOUT_PROGRESS * silence_ms());
 }
 
 static bool post(const GString *body, struct exchange *exchange, struct wakeup *wakeup,
 		 struct http_response *response, struct error *err)
 {
 	const struct wire *wire = model_wire();
-	g_autofree char *url = g_strconcat(config.base_url, wire->path, NULL);
-	g_autofree char *key = g_strconcat(wire->key_header, config.api_key, NULL);
+	g_autofree char *url = g_strconcat(settings.base_url, wire->path, NULL);
+	g_autofree char *key = g_strconcat(wire->key_header, settings.api_key, NULL);
 	const char *headers[5] = { "Content-Type: application/json", "Accept: text/event-stream" };
 	size_t count = 2;
 
-	if (config.api_key)
+	if (settings.api_key)
 		headers[count++] = key;
 	headers[count] = wire->version_header;
-	return http_post(&(struct http_request){ url, headers, body, on_data, on_lull, exchange },
+	exchange->grew_ms = clock_steady_ms();
+	return http_post(&(struct http_request){ .url = url,
+						 .bypass_proxy = settings.is_local,
+						 .headers = headers,
+						 .body = body,
+						 .deadline_ms = exchange->grew_ms + silence_ms(),
+						 .on_data = on_data,
+						 .on_lull = on_lull,
+						 .context = exchange },
 			 wakeup, response, err);
 }
 
-/* Some providers quote the key that they refuse, and the message is about to become an event. */
-static void hide_key(GString *text)
+static bool judge(const struct exchange *exchange, bool transferred,
+		  const struct http_response *response, struct error *err)
 {
-	if (config.api_key && strlen(config.api_key) >= MIN_SECRET_KEY_LENGTH)
-		g_string_replace(text, config.api_key, "********", 0);
-}
-
-static bool fail_with_body(struct reply *reply, const struct http_response *response,
-			   struct error *err)
-{
-	GString *body = response->error_body;
+	struct reply *reply = exchange->reply;
+	g_autoptr(GString) masked = hide_key(response->body_start->str, response->body_start->len);
+	const GString *body = masked ?: response->body_start;
 	auto_json json_object *json = NULL;
+	struct error unused;
 
-	hide_key(body);
-	if (!json_parse(body->str, body->len, &json, err) && body->len)
-		json = json_object_new_string(body->str);
-	reply->retry_after_ms = response->retry_after_ms;
-	return reply_fail(reply, response->status, json_get(json, "error") ?: json, err);
-}
-
-static bool judge(struct reply *reply, bool transferred, const struct http_response *response,
-		  struct error *err)
-{
-	if (response->status >= 300)
-		return fail_with_body(reply, response, err);
 	if (reply->complete || (transferred && reply->finish))
 		return true;
+	if (!exchange->has_events && body->len && !json_parse(body->str, body->len, &json, &unused))
+		json = json_object_new_string(body->str);
+	reply->retry_after_ms = response->retry_after_ms;
+	if (response->status >= 300)
+		return reply_fail(reply, response->status, json_get(json, "error") ?: json, err);
+	if (json_get(json, "error"))
+		return reply_fail(reply, 0, json_get(json, "error"), err);
+
 	if (transferred || response->network_failed)
 		reply->fault = FAULT_TRANSIENT;
 	if (transferred)
 		return fail(err, ERR_INTERNAL, "The provider's stream ended before the reply did.");
-	if (response->network_failed)
-		return fail_within(err, "The connection to the provider failed: ");
-
-	g_autoptr(GString) message = g_string_new(err->message);
-
-	hide_key(message);
-	return fail(err, ERR_INTERNAL, "%s", message->str);
+	return response->network_failed &&
+	       fail_within(err, "The connection to the provider failed: ");
 }
 
 static void seal_thinking(struct reply *reply)
@@ -136,23 +168,24 @@ static void seal_thinking(struct reply *reply)
 bool model_ask(const struct model_request *request, const struct model_observer *observer,
 	       struct wakeup *wakeup, struct reply *reply, struct error *err)
 {
-	if (!config.vendor)
-		return fail(err, ERR_INVALID, "%s", config.problem);
+	if (!settings.vendor)
+		return fail(err, ERR_INVALID, "%s", settings.problem);
 
 	g_autoptr(GString) body = g_string_new(NULL);
-	g_autoptr(GString) error_body = g_string_new(NULL);
-	struct http_response response = { .error_body = error_body };
+	g_autoptr(GString) body_start = g_string_new(NULL);
+	struct http_response response = { .body_start = body_start };
 	struct exchange exchange = { .reply = reply, .observer = observer };
 	struct model_request resolved = *request;
 
-	resolved.model = config_resolve_model(&config, request->model);
+	resolved.model = config_resolve_model(&settings, request->model);
+	resolved.output_limit_key = settings.vendor->output_limit_key;
 	model_wire()->write_request(body, &resolved);
-	sse_parser_init(&exchange.parser, on_event, reply);
+	sse_parser_init(&exchange.parser, on_event, &exchange);
 
 	bool transferred = post(body, &exchange, wakeup, &response, err);
 
 	sse_parser_clear(&exchange.parser);
-	if (!judge(reply, transferred, &response, err))
+	if (!judge(&exchange, transferred, &response, err))
 		return false;
 	seal_thinking(reply);
 	return true;

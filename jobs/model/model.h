@@ -10,14 +10,13 @@ struct model_observer {
 	void *context;
 };
 
-/* Reads the configuration. If that is wanting, every request fails with the reason. */
-void model_init(void);
 /* The wire that requests must be encoded for. */
 const struct wire *model_wire(void);
 
 /*
  * Blocks until the reply is complete, the request fails or it is cancelled. `reply` has been
  * initialised; after a failure it holds the fault and any usage, and `err` is fit for clients.
+ * `observer` may be NULL.
  */
 bool model_ask(const struct model_request *request, const struct model_observer *observer,
 	       struct wakeup *wakeup, struct reply *reply, struct error *err);

@@ -63,12 +63,23 @@ void reply_extend(struct reply *reply, struct part *part, json_object *object, c
 
 	size_t size = part->text->len - before;
 
-	reply->size_bytes += size;
 	if (part->type != PART_TEXT || !size)
 		return;
 	if (!before && reply->text->len)
 		g_string_append(reply->text, "\n\n");
 	g_string_append_len(reply->text, part->text->str + before, (gssize)size);
+}
+
+size_t reply_size(const struct reply *reply)
+{
+	size_t size = 0;
+
+	for (unsigned i = 0; i < reply->parts->len; i++) {
+		const struct part *part = reply->parts->pdata[i];
+
+		size += 1 + part->text->len + (part->signature ? part->signature->len : 0);
+	}
+	return size;
 }
 
 int64_t reply_count(json_object *usage, const char *key, int64_t otherwise)
@@ -86,22 +97,43 @@ static bool mentions(const char *text, const char *const *words)
 }
 #define MENTIONS(text, ...) mentions(text, (const char *const[]){ __VA_ARGS__, NULL })
 
+/* Every provider words these differently, and few give them a code. */
+static enum fault classify_refusal(int64_t status, const char *error)
+{
+	if (MENTIONS(error, "max_tokens", "max_completion_tokens"))
+		return FAULT_OUTPUT_TOO_LONG;
+	if (MENTIONS(error, "prompt is too long", "context length", "context_length",
+		     "context size", "context window", "input token count", "too many tokens",
+		     "maximum prompt length"))
+		return FAULT_TOO_LONG;
+	if (MENTIONS(error, "image", "pdf", ".document", "file_data", "multimodal", "media_type"))
+		return FAULT_MEDIA;
+	if (MENTIONS(error, "signature", "thinking", "reasoning_content"))
+		return FAULT_THINKING;
+	return status == 413 ? FAULT_TOO_LONG : FAULT_PERMANENT;
+}
+
 /* Providers agree on statuses, but inside a stream there is only the wording to go by. */
 static enum fault classify(int64_t status, const char *error)
 {
-	if (status == 402 ||
-	    MENTIONS(error, "insufficient_quota", "billing_error", "credit balance"))
+	if (status == 402 || MENTIONS(error, "insufficient_quota", "exceeded your current quota",
+				      "billing_error", "credit balance", "spend limit"))
 		return FAULT_BILLING;
 	if (status == 429 || (!status && MENTIONS(error, "rate_limit")))
 		return FAULT_RATE_LIMITED;
 	if (status == 529 || status == 503 || (!status && MENTIONS(error, "overloaded")))
 		return FAULT_OVERLOADED;
+	if (status == 400 || status == 413 || status == 415 || status == 422 ||
+	    (!status && MENTIONS(error, "invalid_request", "context_length")))
+		return classify_refusal(status, error);
+	/* llama.cpp and OpenRouter, for a model that cannot see. */
+	if (MENTIONS(error, "image input"))
+		return FAULT_MEDIA;
 	if (status)
 		return status == 408 || status == 409 || status >= 500 ? FAULT_TRANSIENT
 								       : FAULT_PERMANENT;
-	return MENTIONS(error, "invalid_request", "authentication", "permission", "not_found")
-		       ? FAULT_PERMANENT
-		       : FAULT_TRANSIENT;
+	return MENTIONS(error, "authentication", "permission", "not_found") ? FAULT_PERMANENT
+									    : FAULT_TRANSIENT;
 }
 
 bool reply_fail(struct reply *reply, long status, json_object *error, struct error *err)

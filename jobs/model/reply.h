@@ -26,17 +26,22 @@ enum fault {
 	FAULT_OVERLOADED,
 	FAULT_RATE_LIMITED,
 	FAULT_BILLING,
+	/* The request was refused for what it holds. */
+	FAULT_TOO_LONG,
+	FAULT_OUTPUT_TOO_LONG,
+	FAULT_MEDIA,
+	FAULT_THINKING,
 };
 
 struct reply {
 	GPtrArray *parts;
 	GString *text; /* of all text parts together, which is what clients see */
 	bool has_thinking;
-	size_t size_bytes;
 	enum finish finish;
 	bool complete;	       /* the stream said that it was over */
 	char *refusal_details; /* a JSON object, or NULL */
 	struct usage usage;
+	bool has_usage;
 
 	enum fault fault;
 	int64_t retry_after_ms;
@@ -51,6 +56,8 @@ struct part *reply_add_part(struct reply *reply, enum part_type type, int64_t in
 struct part *reply_find_part(const struct reply *reply, enum part_type type, int64_t index);
 /* Adds the string object[key], if there is one, to the part's text. */
 void reply_extend(struct reply *reply, struct part *part, json_object *object, const char *key);
+/* Of all that its parts hold. */
+size_t reply_size(const struct reply *reply);
 /* A token count, made safe to add up. Absent counts as `otherwise`. */
 int64_t reply_count(json_object *usage, const char *key, int64_t otherwise);
 

@@ -5,10 +5,21 @@
 
 /* A transcript, encoded as one wire's messages. It only ever grows at its end. */
 struct conversation {
-	GString *messages;     /* "[" and the items of a JSON array that is still open */
-	GString *system;       /* what system.message events have added */
-	const char *last_role; /* static, for wires that merge neighbours; NULL at first */
+	GString *messages; /* "[" and the items of a JSON array that is still open */
+	GString *system;   /* what system.message events have added */
+
+	/* For the wire's own use. */
+	const char *last_role;
+	size_t last_request_size; /* of `messages`, when the model last answered */
+	GString *held;		  /* what has to wait for the end of a run of tool results */
 };
+
+void conversation_init(struct conversation *conversation);
+void conversation_clear(struct conversation *conversation);
+size_t conversation_footprint(const struct conversation *conversation);
+
+/* For an API that requires a limit. Every Claude model since version 4 allows this much. */
+enum { WIRE_DEFAULT_OUTPUT_TOKENS = 32000 };
 
 struct tool_spec {
 	const char *name; /* as the model knows it */
@@ -18,9 +29,11 @@ struct tool_spec {
 
 struct model_request {
 	const char *model;
-	const char *effort; /* or NULL */
-	const char *system; /* or NULL */
-	const char *tools;  /* a JSON array of what write_tool() wrote, or NULL */
+	const char *effort;	   /* or NULL */
+	const char *system;	   /* or NULL */
+	const char *tools;	   /* a JSON array of what write_tool() wrote, or NULL */
+	int64_t max_output_tokens; /* or 0 */
+	const char *output_limit_key;
 	const struct conversation *conversation;
 };
 

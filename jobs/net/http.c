@@ -3,9 +3,10 @@
 #include <curl/curl.h>
 #include <uv.h>
 
+#include "base/clock.h"
 #include "base/lock.h"
 
-enum { CONNECT_TIMEOUT_S = 30, SILENCE_TIMEOUT_S = 300, MAX_KEPT_CONNECTIONS = 128 };
+enum { CONNECT_TIMEOUT_S = 30, MAX_KEPT_CONNECTIONS = 128 };
 
 struct transfer {
 	const struct http_request *request;
@@ -18,8 +19,10 @@ struct transfer {
 	/* Only the I/O thread touches these. */
 	bool added, has_news, refused;
 
+	_Atomic int64_t deadline_ms;
+
 	/* Guarded by io.lock. */
-	bool cancelled, done;
+	bool abandoned, done;
 	CURLcode result;
 };
 
@@ -29,9 +32,10 @@ static struct {
 	uv_timer_t timer;
 	CURLM *multi;
 	GQueue with_news; /* transfers that are due a lull */
+	GQueue hurried;	  /* and those whose deadline has just come nearer */
 
 	GMutex lock;
-	GQueue mailbox; /* transfers to start, or to cancel */
+	GQueue mailbox; /* transfers to start, or to abandon */
 } io;
 
 static bool is_success(long status)
@@ -47,12 +51,12 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
 
 	if (!response->status)
 		curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &response->status);
-	if (!is_success(response->status)) {
-		size_t room = HTTP_MAX_ERROR_BODY_BYTES - response->error_body->len;
 
-		g_string_append_len(response->error_body, bytes, (gssize)MIN(size, room));
-		return MIN(size, room); /* less than all ends the transfer */
-	}
+	size_t kept = MIN(size, HTTP_BODY_START_BYTES - response->body_start->len);
+
+	g_string_append_len(response->body_start, bytes, (gssize)kept);
+	if (!is_success(response->status))
+		return kept; /* less than all ends the transfer */
 	if (!transfer->has_news)
 		g_queue_push_tail(&io.with_news, transfer);
 	transfer->has_news = true;
@@ -66,6 +70,7 @@ static void finish(struct transfer *transfer, CURLcode result)
 	if (transfer->added)
 		curl_multi_remove_handle(io.multi, transfer->easy);
 	g_queue_remove(&io.with_news, transfer);
+	g_queue_remove(&io.hurried, transfer);
 
 	LOCK_SCOPE(&io.lock);
 	g_queue_remove(&io.mailbox, transfer);
@@ -81,13 +86,18 @@ static void drive(curl_socket_t socket, int flags)
 
 	curl_multi_socket_action(io.multi, socket, flags, &count);
 	while ((transfer = g_queue_pop_head(&io.with_news))) {
+		int64_t deadline_ms = transfer->request->on_lull(transfer->request->context);
+
 		transfer->has_news = false;
-		transfer->request->on_lull(transfer->request->context);
+		if (atomic_exchange(&transfer->deadline_ms, deadline_ms) > deadline_ms)
+			g_queue_push_tail(&io.hurried, transfer);
 	}
 	for (const CURLMsg *message; (message = curl_multi_info_read(io.multi, &count));) {
 		curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &transfer);
 		finish(transfer, message->data.result);
 	}
+	while ((transfer = g_queue_pop_head(&io.hurried)))
+		wakeup_signal(transfer->wakeup);
 }
 
 static void on_socket_ready(uv_poll_t *poll, int status, int events)
@@ -141,21 +151,21 @@ static int on_timer_change(CURLM *multi, long timeout_ms, void *unused)
 	return 0;
 }
 
-static struct transfer *take_mail(bool *cancelled)
+static struct transfer *take_mail(bool *abandoned)
 {
 	LOCK_SCOPE(&io.lock);
 	struct transfer *transfer = g_queue_pop_head(&io.mailbox);
 
-	*cancelled = transfer && transfer->cancelled;
+	*abandoned = transfer && transfer->abandoned;
 	return transfer;
 }
 
 static void on_bell(uv_async_t *bell)
 {
-	bool cancelled;
+	bool abandoned;
 
-	for (struct transfer *transfer; (transfer = take_mail(&cancelled));) {
-		if (cancelled)
+	for (struct transfer *transfer; (transfer = take_mail(&abandoned));) {
+		if (abandoned)
 			finish(transfer, CURLE_ABORTED_BY_CALLBACK);
 		else if (curl_multi_add_handle(io.multi, transfer->easy))
 			finish(transfer, CURLE_FAILED_INIT);
@@ -202,25 +212,48 @@ static void configure(struct transfer *transfer, struct curl_slist *headers)
 	curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
 	curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
 	curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
-	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
-	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, (long)SILENCE_TIMEOUT_S);
+	/* Or abandoning a transfer would wait for its name lookup, on the I/O thread. */
+	curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+	if (request->bypass_proxy)
+		curl_easy_setopt(easy, CURLOPT_PROXY, "");
 	/* Wait to learn whether a connection being made can be shared: each one costs megabytes. */
 	if (g_str_has_prefix(request->url, "https:"))
 		curl_easy_setopt(easy, CURLOPT_PIPEWAIT, 1L);
 }
 
-/* Returns whether the transfer is done. If not, posts it, once to start and once to cancel. */
-static bool check_in(struct transfer *transfer, bool first)
+/* Asks the I/O thread to start the transfer, or to abandon it. */
+static void post(struct transfer *transfer, bool abandon)
 {
 	LOCK_SCOPE(&io.lock);
-	bool cancels = transfer->wakeup->cancelled && !transfer->cancelled;
 
-	if (!transfer->done && (first || cancels)) {
-		transfer->cancelled = cancels;
-		g_queue_push_tail(&io.mailbox, transfer);
-		uv_async_send(&io.bell);
-	}
+	if (transfer->done)
+		return;
+	transfer->abandoned = abandon;
+	g_queue_push_tail(&io.mailbox, transfer);
+	uv_async_send(&io.bell);
+}
+
+static bool is_done(const struct transfer *transfer)
+{
+	LOCK_SCOPE(&io.lock);
+
 	return transfer->done;
+}
+
+static void perform(struct transfer *transfer)
+{
+	struct wakeup *wakeup = transfer->wakeup;
+	int64_t left_ms;
+
+	post(transfer, false);
+	while (!wakeup->cancelled && (left_ms = transfer->deadline_ms - clock_steady_ms()) > 0) {
+		wakeup_wait(wakeup, (int)left_ms);
+		if (is_done(transfer))
+			return;
+	}
+	post(transfer, true);
+	while (!is_done(transfer))
+		wakeup_wait(wakeup, -1);
 }
 
 static bool conclude(struct transfer *transfer)
@@ -228,18 +261,24 @@ static bool conclude(struct transfer *transfer)
 	struct http_response *response = transfer->response;
 	CURLcode result = transfer->result;
 	curl_off_t retry_after_s = 0;
+	struct curl_header *exact;
 
 	curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &response->status);
 	curl_easy_getinfo(transfer->easy, CURLINFO_RETRY_AFTER, &retry_after_s);
 	response->retry_after_ms = CLAMP(retry_after_s, 0, G_MAXINT32) * 1000;
+	/* Anthropic and OpenAI give it more exactly as well. */
+	if (!curl_easy_header(transfer->easy, "retry-after-ms", 0, CURLH_HEADER, -1, &exact))
+		response->retry_after_ms =
+			CLAMP(g_ascii_strtoll(exact->value, NULL, 10), 0, G_MAXINT32);
 	if (transfer->refused)
 		return false;
 	/* An error's body is only an explanation, so one that is cut short will do. */
 	if (result == CURLE_OK || response->status >= 300)
 		return true;
-	response->network_failed = result != CURLE_URL_MALFORMAT &&
-				   result != CURLE_PEER_FAILED_VERIFICATION &&
-				   result != CURLE_ABORTED_BY_CALLBACK;
+	response->network_failed =
+		result != CURLE_URL_MALFORMAT && result != CURLE_PEER_FAILED_VERIFICATION;
+	if (result == CURLE_ABORTED_BY_CALLBACK)
+		return fail(transfer->err, ERR_INTERNAL, "It was silent for too long.");
 	return fail(transfer->err, ERR_INTERNAL, "%s.",
 		    *transfer->curl_message ? transfer->curl_message : curl_easy_strerror(result));
 }
@@ -247,15 +286,19 @@ static bool conclude(struct transfer *transfer)
 bool http_post(const struct http_request *request, struct wakeup *wakeup,
 	       struct http_response *response, struct error *err)
 {
-	struct transfer transfer = { request, response, wakeup, err, .easy = curl_easy_init() };
+	struct transfer transfer = { request,
+				     response,
+				     wakeup,
+				     err,
+				     .easy = curl_easy_init(),
+				     .deadline_ms = request->deadline_ms };
 	/* Or curl would wait a second for leave to send a large body. */
 	struct curl_slist *headers = curl_slist_append(NULL, "Expect:");
 
 	for (const char *const *header = request->headers; *header; header++)
 		headers = curl_slist_append(headers, *header);
 	configure(&transfer, headers);
-	for (bool first = true; !check_in(&transfer, first); first = false)
-		wakeup_wait(wakeup, -1);
+	perform(&transfer);
 
 	bool ok = conclude(&transfer);
 

@@ -10,25 +10,27 @@
 
 struct http_request {
 	const char *url;
+	bool bypass_proxy;	    /* that the environment names */
 	const char *const *headers; /* "Name: value", ending with NULL */
 	const GString *body;
+	int64_t deadline_ms; /* in steady time */
 
 	/*
 	 * These two run on the I/O thread while the caller is blocked, and must not block. on_data
 	 * gets the body of a successful response, and ends the transfer by failing; on_lull comes
-	 * when all that has arrived so far has been passed to it.
+	 * when all that has arrived so far has been passed to it, and returns the new deadline.
 	 */
 	bool (*on_data)(void *context, const char *bytes, size_t size, struct error *err);
-	void (*on_lull)(void *context);
+	int64_t (*on_lull)(void *context);
 	void *context;
 };
 
-enum { HTTP_MAX_ERROR_BODY_BYTES = 16384 };
+enum { HTTP_BODY_START_BYTES = 2048 };
 
 struct http_response {
 	long status; /* 0 if none came */
 	int64_t retry_after_ms;
-	GString *error_body; /* the caller's; gets the start of any body that is not a 2xx's */
+	GString *body_start; /* the caller's; gets enough of the body to explain a failure */
 	bool network_failed; /* in a way that may pass */
 };
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -34,6 +35,7 @@ static const char *const made_files[][2] = {
 	{ "/etc/passwd", "agent:x:1000:1000::/home/agent:/bin/bash\n"
 			 "nobody:x:65534:65534::/:/bin/false\n" },
 	{ "/etc/group", "agent:x:1000:\nnogroup:x:65534:\n" },
+	{ "/etc/gitconfig", "[user]\nname = Agent\nemail = agent@sandbox.invalid\n" },
 	{ "/etc/hosts", "127.0.0.1 localhost sandbox\n::1 localhost\n" },
 };
 
@@ -187,6 +189,14 @@ static void add_session(const char *directory, const char *toolserver)
 	    "/");
 }
 
+/* Set by root, the score cannot be lowered again. Failing only loses that preference. */
+static void volunteer_for_oom_kill(void)
+{
+	auto_fd int score = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
+
+	dprintf(score, "1000");
+}
+
 void bubblewrap_exec(const char *directory, struct error *err)
 {
 	g_autofree char *filter_path = g_strdup_printf("/proc/self/fd/%d", common.filter_fd);
@@ -198,6 +208,7 @@ void bubblewrap_exec(const char *directory, struct error *err)
 		error_set(err, ERR_INTERNAL, NULL, "bwrap is not installed.");
 		return;
 	}
+	volunteer_for_oom_kill();
 	if (staged && !stage_and_drop_root(directory, err))
 		return;
 	g_ptr_array_insert(common.args, 0, g_strdup("bwrap"));

@@ -10,6 +10,7 @@
 
 #include "base/cleanup.h"
 #include "base/clock.h"
+#include "base/media.h"
 #include "jobs/sandbox/bubblewrap.h"
 #include "jobs/sandbox/launcher.h"
 
@@ -24,6 +25,7 @@ enum {
 
 struct sandbox {
 	struct launched process;
+	bool is_successor; /* its session had another, and the model has yet to hear */
 };
 
 /* A set of calls on its way through the channel. */
@@ -104,6 +106,7 @@ static bool await_ready(const struct launched *process, struct error *err)
 
 bool sandbox_start(const char *directory, struct sandbox **out, struct error *err)
 {
+	bool is_successor = g_file_test(directory, G_FILE_TEST_EXISTS);
 	struct launched process;
 
 	if (!make_directories(directory, err) || !launcher_spawn(directory, &process, err))
@@ -113,7 +116,7 @@ bool sandbox_start(const char *directory, struct sandbox **out, struct error *er
 	bool ready = await_ready(&process, err);
 
 	drop_fd(&process.diagnostics);
-	box->process = process;
+	*box = (struct sandbox){ process, is_successor };
 	if (ready)
 		*out = box;
 	else
@@ -185,8 +188,22 @@ static void put_frame(GString *out, enum frame_type type, size_t number,
 	memcpy(out->str + start, &header, sizeof(header));
 }
 
+static bool is_allowed(const struct sandbox_batch *batch, uint32_t type, uint32_t number,
+		       size_t size)
+{
+	static const size_t max_sizes[] = {
+		[FRAME_RESULT] = FRAME_MAX_RESULT_BYTES,
+		[FRAME_FAILURE] = FRAME_MAX_RESULT_BYTES,
+		[FRAME_MEDIA] = MEDIA_MAX_PDF_BYTES,
+		[FRAME_OUTPUT] = FRAME_MAX_OUTPUT_BYTES,
+	};
+
+	return type < G_N_ELEMENTS(max_sizes) && max_sizes[type] && size <= max_sizes[type] &&
+	       number < batch->count && !batch->calls[number].answered;
+}
+
 /* Takes the whole frames that have come, and counts down `open`. */
-static bool take_frames(GString *received, struct sandbox_call *calls, size_t count, size_t *open,
+static bool take_frames(GString *received, const struct sandbox_batch *batch, size_t *open,
 			struct error *err)
 {
 	struct frame_header header;
@@ -195,19 +212,25 @@ static bool take_frames(GString *received, struct sandbox_call *calls, size_t co
 		memcpy(&header, received->str, sizeof(header));
 
 		uint32_t type = le32toh(header.type), number = le32toh(header.call);
+		const char *payload = received->str + sizeof(header);
 		size_t size = le32toh(header.size);
 
-		if ((type != FRAME_RESULT && type != FRAME_FAILURE) || number >= count ||
-		    calls[number].answered || size > FRAME_MAX_RESULT_BYTES)
+		if (!is_allowed(batch, type, number, size))
 			return fail(err, ERR_INTERNAL, "The sandbox broke the protocol.");
 		if (received->len - sizeof(header) < size)
 			break;
-		calls[number].answered = true;
-		calls[number].failed = type == FRAME_FAILURE;
-		g_string_append_len(calls[number].output, received->str + sizeof(header),
-				    (gssize)size);
+		if (type == FRAME_OUTPUT) {
+			batch->observer->on_output(batch->observer->context, payload, size);
+		} else {
+			struct sandbox_call *call = &batch->calls[number];
+
+			call->answered = true;
+			call->failed = type == FRAME_FAILURE;
+			call->is_media = type == FRAME_MEDIA;
+			g_string_append_len(call->output, payload, (gssize)size);
+			--*open;
+		}
 		g_string_erase(received, 0, (gssize)(sizeof(header) + size));
-		--*open;
 	}
 	return true;
 }
@@ -251,17 +274,21 @@ static bool transfer(struct exchange *exchange, struct wakeup *wakeup, struct er
 	return !(polls[0].revents & ~POLLOUT) || receive_some(exchange, err);
 }
 
-bool sandbox_run(struct sandbox *box, struct sandbox_call *calls, size_t count,
-		 struct wakeup *wakeup, struct error *err)
+bool sandbox_run(struct sandbox *box, const struct sandbox_batch *batch, struct error *err)
 {
+	struct wakeup *wakeup = batch->wakeup;
+	size_t count = batch->count;
 	g_autoptr(GString) unsent = g_string_new(NULL);
 	g_autoptr(GString) received = g_string_new(NULL);
 	struct exchange exchange = { box->process.channel, unsent, received,
 				     .deadline_ms = clock_steady_ms() + ANSWER_TIMEOUT_MS };
 	bool cancelling = false;
 
+	if (box->is_successor)
+		put_frame(unsent, FRAME_RESUMED, 0, NULL);
+	box->is_successor = false;
 	for (size_t i = 0; i < count; i++)
-		put_frame(unsent, FRAME_CALL, i, &calls[i]);
+		put_frame(unsent, FRAME_CALL, i, &batch->calls[i]);
 	for (size_t open = count; open;) {
 		if (wakeup->cancelled && !cancelling) {
 			cancelling = true;
@@ -269,8 +296,7 @@ bool sandbox_run(struct sandbox *box, struct sandbox_call *calls, size_t count,
 			for (size_t i = 0; i < count; i++)
 				put_frame(unsent, FRAME_CANCEL, i, NULL);
 		}
-		if (!transfer(&exchange, wakeup, err) ||
-		    !take_frames(received, calls, count, &open, err))
+		if (!transfer(&exchange, wakeup, err) || !take_frames(received, batch, &open, err))
 			return false;
 	}
 	return true;

@@ -15,8 +15,21 @@ struct sandbox_call {
 	const char *tool;
 	json_object *input; /* validated */
 
-	bool answered, failed;
+	bool answered, failed, is_media;
 	GString *output; /* the caller's; any bytes */
+};
+
+/* Hears what a command prints while it runs: any bytes, and not always all of them. */
+struct sandbox_observer {
+	void (*on_output)(void *context, const char *bytes, size_t size);
+	void *context;
+};
+
+struct sandbox_batch {
+	struct sandbox_call *calls;
+	size_t count; /* up to MAX_CALLS_IN_FLIGHT */
+	const struct sandbox_observer *observer;
+	struct wakeup *wakeup;
 };
 
 /* Creates what is missing of `directory`, and blocks until the tool server answers. */
@@ -26,11 +39,10 @@ void sandbox_stop(struct sandbox *box);
 bool sandbox_is_alive(const struct sandbox *box);
 
 /*
- * Runs up to MAX_CALLS_IN_FLIGHT calls side by side, and returns when all are answered. Once
+ * Runs the calls side by side, and returns when all are answered. Once
  * cancelled they end early, with what they have. After a failure the sandbox is of no more use.
  */
-bool sandbox_run(struct sandbox *box, struct sandbox_call *calls, size_t count,
-		 struct wakeup *wakeup, struct error *err);
+bool sandbox_run(struct sandbox *box, const struct sandbox_batch *batch, struct error *err);
 
 /* Removes a directory that sandbox_start() made, if nothing was ever written to it. */
 void sandbox_remove_unused(const char *directory);

@@ -10,11 +10,14 @@ static bool move_run(const struct job *job, enum run_state state, struct id *ses
 		     struct error *err)
 {
 	auto_ledger struct ledger ledger = { 0 };
+	int64_t stalls;
 
 	if (!ledger_write(&ledger, job->thread_pk, job->run_pk, err))
 		return false;
 	*session_id = ledger.thread.session_id;
-	return run_save(&ledger.thread, &ledger.run, state, err) && ledger_commit(&ledger, err);
+	return (state == RUN_RUNNING ? run_claim(&ledger.thread, &ledger.run, &stalls, err)
+				     : run_save(&ledger.thread, &ledger.run, state, err)) &&
+	       ledger_commit(&ledger, err);
 }
 
 bool teardown_stop_sandbox(const struct job *job, struct error *err)

@@ -31,11 +31,12 @@ struct bytes call_bytes(const struct call *call, const char *name);
 const char *call_text(const struct call *call, const char *name);
 bool call_flag(const struct call *call, const char *name);
 
-/* A tool that runs in a process of its own, writes its result to `out` and says if it worked. */
-typedef bool file_tool(const struct call *call, FILE *out);
+/* A tool that runs in a process of its own, writes its result to `out` and says what that is. */
+enum outcome { OUTCOME_FAILURE, OUTCOME_TEXT, OUTCOME_MEDIA };
+typedef enum outcome file_tool(const struct call *call, FILE *out);
 
-/* For `return complain(out, ...)`: writes a tool's error message, and is false. */
-#define complain(out, ...) (fprintf(out, __VA_ARGS__), false)
+/* For `return complain(out, ...)`: writes a tool's error message, and is OUTCOME_FAILURE. */
+#define complain(out, ...) (fprintf(out, __VA_ARGS__), OUTCOME_FAILURE)
 
 static inline void drop_memory(void *pointer)
 {

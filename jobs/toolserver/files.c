@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/cleanup.h"
+#include "base/media.h"
 
 enum { MAX_READ_BYTES = 110000, MAX_EDIT_BYTES = 32 << 20 };
 
@@ -25,7 +26,37 @@ static FILE *open_regular(const char *path, struct stat *status, FILE *out)
 	return NULL;
 }
 
-bool tool_read(const struct call *call, FILE *out)
+/* Both its name and its first bytes have to say so. */
+static const char *media_type_of_file(const char *path, FILE *file)
+{
+	static const char *const extensions[] = {
+		".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf"
+	};
+	const char *dot = strrchr(path, '.') ?: "";
+	char start[MEDIA_MAGIC_BYTES];
+
+	for (size_t i = 0; i < sizeof(extensions) / sizeof(*extensions); i++) {
+		if (!strcasecmp(dot, extensions[i]) &&
+		    pread(fileno(file), start, sizeof(start), 0) == sizeof(start))
+			return media_type_of(start, sizeof(start));
+	}
+	return NULL;
+}
+
+static enum outcome read_media(FILE *file, size_t size, const char *type, FILE *out)
+{
+	if (size > media_max_bytes(type))
+		return complain(
+			out, "A file of type %s may have %zu bytes, and this has %zu. Shrink it.",
+			type, media_max_bytes(type), size);
+
+	auto_free char *bytes = must(malloc(size));
+
+	fwrite(bytes, 1, fread(bytes, 1, size, file), out);
+	return OUTCOME_MEDIA;
+}
+
+enum outcome tool_read(const struct call *call, FILE *out)
 {
 	static char text[MAX_READ_BYTES];
 	const char *path = call_text(call, "file_path");
@@ -38,7 +69,14 @@ bool tool_read(const struct call *call, FILE *out)
 	long line = 1;
 
 	if (!file)
-		return false;
+		return OUTCOME_FAILURE;
+
+	const char *media_type = media_type_of_file(path, file);
+
+	if (media_type && first)
+		return complain(out, "An image or a PDF takes no view_range.");
+	if (media_type)
+		return read_media(file, status.st_size, media_type, out);
 	if (last > 0 && last < first)
 		return complain(out, "view_range ends before it starts.");
 	for (int c; (last <= 0 || line <= last) && (c = getc_unlocked(file)) != EOF;
@@ -57,7 +95,7 @@ bool tool_read(const struct call *call, FILE *out)
 	if (!size && first > 1)
 		return complain(out, "%s ends before line %ld.", path, first);
 	fwrite(text, 1, size, out);
-	return true;
+	return OUTCOME_TEXT;
 }
 
 static void make_parents(const char *path)
@@ -107,7 +145,7 @@ static bool save(const char *path, const char *bytes, size_t size)
 	return false;
 }
 
-bool tool_write(const struct call *call, FILE *out)
+enum outcome tool_write(const struct call *call, FILE *out)
 {
 	const char *path = call_text(call, "file_path");
 	struct bytes content = call_bytes(call, "content");
@@ -116,7 +154,7 @@ bool tool_write(const struct call *call, FILE *out)
 	if (!save(path, content.data, content.size))
 		return complain(out, "%s: %m", path);
 	fprintf(out, "wrote %zu bytes to %s", content.size, path);
-	return true;
+	return OUTCOME_TEXT;
 }
 
 /*
@@ -134,13 +172,23 @@ static const char *match_at(const char *at, const char *end, struct bytes old)
 	return at;
 }
 
-/* Whether the first line that ends at or after `at`, or else the one before, ends in CRLF. */
-static bool uses_crlf(struct bytes file, const char *at)
+/*
+ * Whether the first line that ends at or after `at`, or else the one before, ends in CRLF.
+ * The last two keep the answer from call to call, so that a long line is searched once.
+ */
+static bool uses_crlf(struct bytes file, const char *at, const char **line_end, bool *crlf)
 {
-	const char *newline = memchr(at, '\n', file.data + file.size - at)
-				      ?: memrchr(file.data, '\n', at - file.data);
+	const char *end = file.data + file.size;
 
-	return newline && newline > file.data && newline[-1] == '\r';
+	if (*line_end && at <= *line_end)
+		return *crlf;
+	*line_end = memchr(at, '\n', end - at) ?: end;
+
+	const char *newline =
+		*line_end < end ? *line_end : memrchr(file.data, '\n', at - file.data);
+
+	*crlf = newline && newline > file.data && newline[-1] == '\r';
+	return *crlf;
 }
 
 static void write_replacement(struct bytes new, bool crlf, FILE *out)
@@ -158,13 +206,16 @@ static size_t replace_all(struct bytes file, struct bytes old, struct bytes new,
 	const char *end = file.data + file.size;
 	/* Line endings are left as given when they are what the edit is about. */
 	bool adapts = memchr(new.data, '\n', new.size) && !memchr(old.data, '\r', old.size);
+	const char *line_end = NULL;
+	bool crlf = false;
 	size_t count = 0;
 
 	for (const char *at = file.data; at < end;) {
 		const char *after = match_at(at, end, old);
 
 		if (after)
-			write_replacement(new, adapts && uses_crlf(file, at), out);
+			write_replacement(new, adapts && uses_crlf(file, at, &line_end, &crlf),
+					  out);
 		else
 			fputc_unlocked(*at, out);
 		count += after != NULL;
@@ -173,7 +224,7 @@ static size_t replace_all(struct bytes file, struct bytes old, struct bytes new,
 	return count;
 }
 
-bool tool_edit(const struct call *call, FILE *out)
+enum outcome tool_edit(const struct call *call, FILE *out)
 {
 	const char *path = call_text(call, "file_path");
 	struct bytes old = call_bytes(call, "old_string"), new = call_bytes(call, "new_string");
@@ -181,7 +232,7 @@ bool tool_edit(const struct call *call, FILE *out)
 	auto_file FILE *file = open_regular(path, &status, out);
 
 	if (!file)
-		return false;
+		return OUTCOME_FAILURE;
 	if (!old.size || !new.data)
 		return complain(out, "old_string cannot be empty.");
 	if (status.st_size > MAX_EDIT_BYTES)
@@ -213,5 +264,5 @@ bool tool_edit(const struct call *call, FILE *out)
 	if (!save(path, after, after_size))
 		return complain(out, "%s: %m", path);
 	fprintf(out, "edited %s (%zu replacement(s))", path, count);
-	return true;
+	return OUTCOME_TEXT;
 }

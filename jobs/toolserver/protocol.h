@@ -13,8 +13,11 @@ enum frame_type {
 	FRAME_READY,   /* from the server, once, when it has started */
 	FRAME_CALL,    /* strings: the tool's name, then the name and value of each argument */
 	FRAME_CANCEL,  /* the call ends at once, with what it has so far */
+	FRAME_RESUMED, /* this sandbox takes the place of another, whose shell is gone */
 	FRAME_RESULT,  /* from the server: bytes, meant as text */
 	FRAME_FAILURE, /* the same, for a call that failed */
+	FRAME_MEDIA,   /* a result that is an image or a PDF */
+	FRAME_OUTPUT,  /* part of what a command is printing; the call goes on */
 };
 
 /* Little-endian. */
@@ -29,6 +32,7 @@ struct frame_header {
 enum {
 	FRAME_MAX_CALL_BYTES = 40 << 20,
 	FRAME_MAX_RESULT_BYTES = 256 << 10,
+	FRAME_MAX_OUTPUT_BYTES = 16 << 10,
 	MAX_CALLS_IN_FLIGHT = 16,
 
 	BASH_MAX_TIMEOUT_MS = 295000,

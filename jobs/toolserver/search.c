@@ -177,7 +177,7 @@ static bool may_hold_match(const struct search *search, const char *relative)
 	return search_match(search, prefix, size + 1, PCRE2_PARTIAL_HARD) != PCRE2_ERROR_NOMATCH;
 }
 
-bool tool_glob(const struct call *call, FILE *out)
+enum outcome tool_glob(const struct call *call, FILE *out)
 {
 	static struct ranking ranking;
 	const char *pattern = call_text(call, "pattern");
@@ -192,7 +192,7 @@ bool tool_glob(const struct call *call, FILE *out)
 	auto_free char *regex = glob_to_regex(pattern);
 
 	if (!search_start(&search, regex, call_text(call, "path"), out))
-		return false;
+		return OUTCOME_FAILURE;
 	for (FTSENT *entry; (entry = search_next(&search));) {
 		const char *relative = entry->fts_path + strlen(search.root);
 
@@ -209,7 +209,7 @@ bool tool_glob(const struct call *call, FILE *out)
 		fprintf(out, "\n[These are the newest %zu of %zu.]", ranking.count, ranking.total);
 	if (!ranking.total)
 		fputs("no matches", out);
-	return true;
+	return OUTCOME_TEXT;
 }
 
 static bool is_binary(FILE *file)
@@ -250,13 +250,13 @@ static void grep_file(const struct search *search, const char *path, size_t *wri
 	}
 }
 
-bool tool_grep(const struct call *call, FILE *out)
+enum outcome tool_grep(const struct call *call, FILE *out)
 {
 	auto_search struct search search = { 0 };
 	size_t written = 0;
 
 	if (!search_start(&search, call_text(call, "pattern"), call_text(call, "path"), out))
-		return false;
+		return OUTCOME_FAILURE;
 	for (FTSENT *entry; written < MAX_GREP_BYTES && (entry = search_next(&search));) {
 		if (entry->fts_info == FTS_F)
 			grep_file(&search, entry->fts_path, &written, out);
@@ -265,5 +265,5 @@ bool tool_grep(const struct call *call, FILE *out)
 		fputs("\n[The matches are cut here. Narrow the pattern or the path.]", out);
 	if (!written)
 		fputs("no matches", out);
-	return true;
+	return OUTCOME_TEXT;
 }

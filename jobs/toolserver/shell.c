@@ -13,22 +13,25 @@
 #include "base/clock.h"
 #include "jobs/toolserver/capture.h"
 #include "jobs/toolserver/children.h"
+#include "jobs/toolserver/feed.h"
 
 #define NEW_SHELL " A new shell has taken its place, in /workspace; background jobs have ended."
 
-enum { OUT, ERR, CONTROL };		   /* indexes of shell.fds */
-enum { COMMAND_FD = 60, CONTROL_FD = 61 }; /* as the driver has them */
+enum { OUT, ERR, CONTROL };		     /* indexes of shell.fds */
+enum { COMMAND_FD = 917, CONTROL_FD = 918 }; /* as the driver has them; no script picks these */
 enum { HEADLINE_BYTES = 256, READ_BYTES = 65536, EXIT_CANNOT_RUN = 127 };
 
 /*
  * The command comes in a file, since bash reads a pipe one byte at a time, and the status goes
- * out on a socket that commands cannot see, so that no output can be mistaken for it. Both are in
- * the loop's condition, where a stray `continue` cannot skip them.
+ * out on a socket of its own, so that no output can be mistaken for it. Both are in the loop's
+ * condition, where a stray `continue` cannot skip them. After `set -e`, the `&& :` keeps the
+ * status of the whole from ending the shell, while `builtin` keeps -e in force within it.
  */
-static const char driver[] = "while { builtin printf '%d\\n' \"$?\" >&61;"
-			     " builtin read -r -u 61 __command &&"
-			     " IFS= builtin read -r -d '' -u 60 __command; } 2>/dev/null;"
-			     " do builtin eval \"$__command\" 60<&- 61<&-; done";
+static const char driver[] = "while { builtin printf %d \"$?\" >&918;"
+			     " builtin read -r -u 918 __command &&"
+			     " IFS= builtin read -r -d '' -u 917 __command &&"
+			     " builtin export -n __command; } 2>/dev/null;"
+			     " do builtin eval \"$__command\" && { :; } 2>/dev/null; done";
 
 static struct {
 	pid_t pid; /* 0 while there is no shell */
@@ -63,7 +66,7 @@ void shell_start(void)
 
 	shell.command_fd = memfd_create("command", MFD_CLOEXEC);
 	if (shell.command_fd < 0 || pipe2(out, O_CLOEXEC) || pipe2(err, O_CLOEXEC) ||
-	    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control) ||
+	    socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) ||
 	    (shell.pid = fork()) < 0) {
 		perror("Cannot start a shell");
 		exit(EXIT_FAILURE);
@@ -85,10 +88,12 @@ static ssize_t read_output(int which)
 	static char bytes[READ_BYTES];
 	ssize_t size = read(shell.fds[which], bytes, sizeof(bytes));
 
-	if (size <= 0)
+	if (size <= 0) {
 		drop_fd(&shell.fds[which]);
-	else if (shell.busy)
+	} else if (shell.busy) {
 		capture_add(&shell.captures[which], bytes, size);
+		feed_add(bytes, size);
+	}
 	return size;
 }
 
@@ -123,7 +128,7 @@ static void answer(bool ok, const char *headline)
 
 	drain();
 	if (shell.was_lost)
-		fputs("The shell had exited since the last call." NEW_SHELL "\n", out);
+		fputs("[The earlier shell had ended." NEW_SHELL "]\n", out);
 	fputs(headline, out);
 	if (*headline && shell.captures[OUT].total + shell.captures[ERR].total)
 		fputc('\n', out);
@@ -131,6 +136,7 @@ static void answer(bool ok, const char *headline)
 	fclose(out);
 	call_answer(shell.call, ok, text, size);
 
+	feed_reset();
 	capture_clear(&shell.captures[OUT]);
 	capture_clear(&shell.captures[ERR]);
 	shell.busy = shell.was_lost = false;
@@ -180,6 +186,11 @@ void shell_begin(const struct call *call)
 		send(shell.fds[CONTROL], "\n", 1, MSG_NOSIGNAL);
 }
 
+void shell_note_loss(void)
+{
+	shell.was_lost = true;
+}
+
 void shell_cancel(uint32_t number)
 {
 	if (shell.busy && shell.call == number)
@@ -195,8 +206,7 @@ void shell_describe(struct pollfd *polls)
 static void read_status(void)
 {
 	char line[sizeof("Exit code 255\n")] = "";
-	/* The greeting is "0\n", and a status may be right behind it. */
-	ssize_t size = read(shell.fds[CONTROL], line, strlen(shell.greeted ? "255\n" : "0\n"));
+	ssize_t size = read(shell.fds[CONTROL], line, sizeof(line) - 1);
 	int status = (int)strtol(line, NULL, 10);
 
 	if (size <= 0) {
@@ -238,5 +248,10 @@ int64_t shell_on_time(int64_t now_ms)
 	if (shell.busy && now_ms >= shell.deadline_ms)
 		abandon(false, "The command timed out after %" PRId64 " ms." NEW_SHELL,
 			shell.timeout_ms);
-	return shell.busy ? shell.deadline_ms : INT64_MAX;
+	if (!shell.busy)
+		return INT64_MAX;
+
+	int64_t feed_ms = feed_on_time(shell.call, now_ms);
+
+	return feed_ms < shell.deadline_ms ? feed_ms : shell.deadline_ms;
 }

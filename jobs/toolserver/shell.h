@@ -15,6 +15,8 @@ enum { SHELL_POLL_COUNT = 3 };
 /* Starts the shell ahead of the first call. */
 void shell_start(void);
 void shell_begin(const struct call *call);
+/* Has the next result say that the shell is not the one that the model knew. */
+void shell_note_loss(void);
 void shell_cancel(uint32_t number);
 
 /* For the main loop. */

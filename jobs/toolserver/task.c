@@ -7,6 +7,7 @@
 
 #include "base/cleanup.h"
 #include "base/clock.h"
+#include "base/media.h"
 #include "jobs/toolserver/children.h"
 #include "jobs/toolserver/files.h"
 #include "jobs/toolserver/search.h"
@@ -40,9 +41,9 @@ static void run_tool(file_tool *run, const struct call *call, int result_fd)
 	close(STDIN_FILENO);
 	close(STDOUT_FILENO);
 
-	bool ok = run(call, out);
+	enum outcome outcome = run(call, out);
 
-	_exit(!fflush(out) && ok ? EXIT_SUCCESS : EXIT_FAILURE);
+	_exit(fflush(out) ? OUTCOME_FAILURE : (int)outcome);
 }
 
 static struct task *find(pid_t pid)
@@ -94,18 +95,26 @@ void task_cancel(uint32_t number)
 	}
 }
 
+static void send_result(const struct task *task, enum outcome outcome)
+{
+	size_t capacity = outcome == OUTCOME_MEDIA ? MEDIA_MAX_PDF_BYTES : FRAME_MAX_RESULT_BYTES;
+	auto_free char *bytes = must(malloc(capacity));
+	ssize_t size = pread(task->result_fd, bytes, capacity, 0);
+
+	if (outcome == OUTCOME_MEDIA && size > 0)
+		call_send(FRAME_MEDIA, task->call, bytes, size);
+	else
+		call_answer(task->call, outcome == OUTCOME_TEXT, bytes, size > 0 ? size : 0);
+}
+
 void task_on_exit(pid_t pid, int status)
 {
-	static char result[FRAME_MAX_RESULT_BYTES];
 	struct task *task = find(pid);
 
 	if (!task)
 		return;
-
-	ssize_t size = pread(task->result_fd, result, sizeof(result), 0);
-
-	if (WIFEXITED(status) && size >= 0)
-		call_answer(task->call, WEXITSTATUS(status) == EXIT_SUCCESS, result, size);
+	if (WIFEXITED(status))
+		send_result(task, WEXITSTATUS(status));
 	else
 		refuse(task->call,
 		       task->fate ?: "The tool was killed, perhaps for want of memory.");

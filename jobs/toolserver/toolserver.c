@@ -31,11 +31,6 @@ static void limit(int resource, rlim_t most)
 /* Set here, inside the user namespace, processes are counted per sandbox. */
 static void confine(void)
 {
-	auto_file FILE *oom_score = fopen("/proc/self/oom_score_adj", "we");
-
-	/* When memory runs out, the kernel takes a command rather than the server. */
-	if (oom_score && fputs("1000", oom_score) >= 0)
-		fflush(oom_score);
 	limit(RLIMIT_NPROC, 2048);
 	limit(RLIMIT_DATA, (rlim_t)8 << 30);
 	limit(RLIMIT_NOFILE, 16384);
@@ -75,6 +70,8 @@ static void take_frame(void)
 	if (call.type == FRAME_CANCEL) {
 		task_cancel(call.number);
 		shell_cancel(call.number);
+	} else if (call.type == FRAME_RESUMED) {
+		shell_note_loss();
 	} else if (!strcmp(call_tool(&call), "bash")) {
 		shell_begin(&call);
 	} else {

@@ -4,3 +4,5 @@
 #include <stdbool.h>
 
 bool address_is_loopback(const char *address);
+/* The same, or the name "localhost". */
+bool address_is_local_host(const char *host);

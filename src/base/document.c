@@ -6,10 +6,14 @@
 
 static bool parse_json(struct document *doc, const GString *text, struct error *err)
 {
-	static const char byte_order_mark[] = "\xef\xbb\xbf";
-	size_t skip = g_str_has_prefix(text->str, byte_order_mark) ? strlen(byte_order_mark) : 0;
+	auto_document struct document as_yaml = { 0 };
 
-	return json_parse(text->str + skip, text->len - skip, &doc->root, err);
+	if (!json_parse(text->str, text->len, &doc->root, err))
+		return false;
+	/* Nearly all JSON is YAML too, whose parser knows lines. */
+	if (document_parse_yaml(&as_yaml, text->str, text->len, err))
+		doc->lines = g_steal_pointer(&as_yaml.lines);
+	return true;
 }
 
 bool document_load(struct document *doc, const char *path, struct error *err)

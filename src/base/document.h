@@ -12,7 +12,8 @@ enum { DOCUMENT_MAX_BYTES = 4 << 20 };
 struct document {
 	json_object *root;    /* always an object; an empty file gives an empty one */
 	GHashTable *lines;    /* path such as "tools.0.type" -> line number */
-	GHashTable *anchored; /* the top-level keys under which an anchor is defined */
+	GHashTable *anchored; /* the top-level keys under which an anchor is defined that an alias
+				 uses */
 };
 
 /* Reads JSON if the name ends in .json, else YAML. Errors give the line but not the file. */

@@ -15,6 +15,7 @@ struct weight {
 struct anchor {
 	json_object *value;
 	struct weight weight;
+	char *top_key; /* under which it is defined */
 };
 
 struct reader {
@@ -23,6 +24,7 @@ struct reader {
 	struct document *doc;
 	GHashTable *anchors; /* name -> struct anchor */
 	GString *path;
+	const char *top_key; /* being read */
 	size_t expanded_bytes;
 	int depth;   /* of the node being read */
 	int deepest; /* reached within that node */
@@ -36,6 +38,7 @@ static void free_anchor(void *data)
 	struct anchor *anchor = data;
 
 	json_object_put(anchor->value);
+	g_free(anchor->top_key);
 	g_free(anchor);
 }
 
@@ -57,6 +60,10 @@ static bool advance(struct reader *reader)
 	if (parser->error == YAML_READER_ERROR)
 		return fail(reader->err, ERR_INVALID, "byte %zu: %s; save the file as UTF-8.",
 			    parser->problem_offset, parser->problem);
+	if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t')
+		return fail(reader->err, ERR_INVALID,
+			    "line %zu: YAML is indented with spaces, not tabs.",
+			    parser->problem_mark.line + 1);
 	if (parser->context)
 		return fail(reader->err, ERR_INVALID, "line %zu: %s %s that starts on line %zu.",
 			    parser->problem_mark.line + 1, parser->problem, parser->context,
@@ -163,12 +170,13 @@ static bool read_member(struct reader *reader, json_object *mapping, json_object
 
 	g_autofree char *key = g_strdup((const char *)event->data.scalar.value);
 	bool is_merge = event->data.scalar.plain_implicit && !strcmp(key, "<<");
-	unsigned anchor_count = g_hash_table_size(reader->anchors);
 	size_t line = current_line(reader);
 	json_object *value;
 
 	if (json_has(mapping, key))
 		return refuse(reader, "the key \"%s\" appears twice.", key);
+	if (!reader->depth)
+		reader->top_key = key;
 	if (!add_weight(reader, (struct weight){ .bytes = strlen(key) }) || !advance(reader) ||
 	    !read_child(reader, key, line, &value))
 		return false;
@@ -176,8 +184,8 @@ static bool read_member(struct reader *reader, json_object *mapping, json_object
 		json_object_array_add(merges, value);
 	else
 		json_object_object_add(mapping, key, value);
-	if (!reader->depth && g_hash_table_size(reader->anchors) > anchor_count)
-		g_hash_table_add(reader->doc->anchored, g_steal_pointer(&key));
+	if (!reader->depth)
+		reader->top_key = "";
 	return true;
 }
 
@@ -204,6 +212,7 @@ static bool read_alias(struct reader *reader, json_object **out)
 		return refuse(reader, "*%s does not refer to an earlier anchor.", name);
 	if (!add_weight(reader, anchor->weight))
 		return false;
+	g_hash_table_add(reader->doc->anchored, g_strdup(anchor->top_key));
 	*out = json_object_get(anchor->value);
 	return true;
 }
@@ -245,7 +254,8 @@ static bool read_node(struct reader *reader, json_object **out)
 	if (anchor_name) {
 		struct anchor anchor = { json_object_get(value),
 					 { reader->expanded_bytes - bytes_before,
-					   reader->deepest - reader->depth } };
+					   reader->deepest - reader->depth },
+					 g_strdup(reader->top_key) };
 
 		g_hash_table_insert(reader->anchors, g_steal_pointer(&anchor_name),
 				    g_memdup2(&anchor, sizeof(anchor)));
@@ -288,7 +298,9 @@ bool document_parse_yaml(struct document *doc, const char *text, size_t size, st
 	g_autoptr(GString) path = g_string_new(NULL);
 	g_autoptr(GHashTable) anchors =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_anchor);
-	struct reader reader = { .doc = doc, .anchors = anchors, .path = path, .err = err };
+	struct reader reader = {
+		.doc = doc, .anchors = anchors, .path = path, .top_key = "", .err = err
+	};
 
 	doc->lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	doc->anchored = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -18,6 +18,8 @@ enum error_kind {
 	ERR_BAD_METHOD,
 	ERR_CONFLICT,
 	ERR_TOO_LARGE,
+	ERR_DISK_FULL,
+	ERR_UNAVAILABLE,
 };
 
 struct error {

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/text.h"
+
 /* The way from the root to a value. It is only spelled out when something is wrong. */
 struct path {
 	const struct path *parent;
@@ -107,15 +109,6 @@ static bool check_size(const struct field *field, int64_t size, const char *unit
 	return true;
 }
 
-static int64_t character_count(const char *text, size_t size)
-{
-	int64_t count = 0;
-
-	for (size_t i = 0; i < size; i++)
-		count += (text[i] & 0xc0) != 0x80;
-	return count;
-}
-
 static bool check_text(const struct field *field, json_object *value, const struct path *path,
 		       struct error *err)
 {
@@ -131,7 +124,7 @@ static bool check_text(const struct field *field, json_object *value, const stru
 	}
 	/* In a field that takes text or a list, the bounds are the list's. */
 	return field->items ||
-	       check_size(field, character_count(text, size), "characters", path, err);
+	       check_size(field, (int64_t)text_length(text, size), "characters", path, err);
 }
 
 static bool check_integer(const struct field *field, json_object *value, const struct path *path,

@@ -58,6 +58,21 @@ static const char *screen_string(const char *text, size_t size, size_t *at, bool
 	return NULL;
 }
 
+/* json-c would quietly turn an integer that does not fit into the nearest that does. */
+static const char *screen_number(const char *number, size_t length)
+{
+	bool negative = *number == '-';
+	const char *limit = negative ? "-9223372036854775808" : "18446744073709551615";
+
+	if (!length)
+		return "malformed number";
+	if (length < strlen(limit) || digit_count(number, negative, length) + negative != length)
+		return NULL;
+	if (length > strlen(limit) || memcmp(number, limit, length) > 0)
+		return "an integer does not fit in 64 bits; write it as a string";
+	return NULL;
+}
+
 /* Refuses what json-c lets through even in strict mode, and trees too costly to build. */
 static bool screen(const char *text, size_t size, struct error *err)
 {
@@ -77,10 +92,8 @@ static bool screen(const char *text, size_t size, struct error *err)
 		} else if (c == '-' || g_ascii_isdigit(c)) {
 			size_t length = json_number_length(text + at, size - at);
 
-			if (length)
-				at += length - 1;
-			else
-				problem = "malformed number";
+			problem = screen_number(text + at, length);
+			at += problem ? 0 : length - 1;
 		} else if (c == '\'' || c == 'N' || c == 'I') {
 			problem = "unexpected character";
 		}
@@ -115,8 +128,14 @@ static json_tokener *fresh_tokener(void)
 
 bool json_parse(const char *text, size_t size, json_object **out, struct error *err)
 {
+	static const char byte_order_mark[] = "\xef\xbb\xbf";
 	const char *end;
 
+	if (size >= strlen(byte_order_mark) &&
+	    !memcmp(text, byte_order_mark, strlen(byte_order_mark))) {
+		text += strlen(byte_order_mark);
+		size -= strlen(byte_order_mark);
+	}
 	if (!g_utf8_validate_len(text, size, &end))
 		return fail_at(err, text, end - text, "not UTF-8 text");
 	if (!screen(text, size, err))

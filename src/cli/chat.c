@@ -1,6 +1,7 @@
 /* Replies go to standard output, and all else to standard error, so that they can be piped. */
 #include <inttypes.h>
 #include <string.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include "base/emit.h"
@@ -95,10 +96,16 @@ static char *ask(const char *prompt)
 
 static bool is_approved(json_object *call)
 {
-	g_autofree char *prompt = g_strdup_printf("Allow %s? [y/N] ", json_get_text(call, "name"));
-	g_autofree char *answer = isatty(STDIN_FILENO) ? ask(prompt) : NULL;
+	if (!isatty(STDIN_FILENO))
+		return false;
+	/* What was typed before the question is not an answer to it. */
+	tcflush(STDIN_FILENO, TCIFLUSH);
+	terminal_print(stderr, "Allow ");
+	print_call(call);
 
-	return answer && g_ascii_tolower(*answer) == 'y';
+	g_autofree char *answer = ask("[y/N] ");
+
+	return answer && (!g_ascii_strcasecmp(answer, "y") || !g_ascii_strcasecmp(answer, "yes"));
 }
 
 static void write_answer(GString *out, const char *id, json_object *call)
@@ -160,8 +167,9 @@ static bool converse(struct chat *chat, struct error *err)
 	if (message)
 		return take_turn(chat, message, err) &&
 		       (json_text_is(chat->stop, "type", "end_turn") ||
-			fail(err, ERR_INTERNAL, "The turn ended with %s.",
-			     json_get_text(chat->stop, "type")));
+			fail(err, ERR_INTERNAL, "%s",
+			     json_text_is(chat->stop, "type", "refusal") ? "The model refused."
+									 : ""));
 	for (;;) {
 		g_autofree char *line = ask("> ");
 

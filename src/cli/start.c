@@ -91,7 +91,7 @@ static void print_banner(const struct supervisor *supervisor, const struct confi
 		       "  Config:    %s\n"
 		       "  Model:     %s\n"
 		       "  Sandbox:   %s%s\n"
-		       "  Agents:    %" PRId64 "\n"
+		       "  Agents:    %" PRId64 "%s\n"
 		       "  Access:    %s\n"
 		       "  URL:       http://%s\n",
 		       PACKAGE_STRING, supervisor->workspace->paths.root,
@@ -99,6 +99,8 @@ static void print_banner(const struct supervisor *supervisor, const struct confi
 		       *sandbox_problem ? "none, so tools will fail. "
 					: "local (isolated, no network, limited by rlimits)",
 		       sandbox_problem, summary->agent_count,
+		       summary->agent_count ? ""
+					    : ". `managed-agents init` writes one to start from.",
 		       summary->has_keys ? "with an API key" : "this OS user, on this machine",
 		       supervisor->listener.authority);
 }
@@ -128,13 +130,16 @@ static bool run(const char *none, struct error *err)
 			    workspace.paths.root);
 	if (chosen.config && !g_file_test(workspace.paths.config, G_FILE_TEST_EXISTS))
 		return fail(err, ERR_NOT_FOUND, "There is no file %s.", workspace.paths.config);
+	if (chosen.agents && !g_file_test(workspace.paths.agents, G_FILE_TEST_IS_DIR))
+		return fail(err, ERR_NOT_FOUND, "There is no directory %s.",
+			    workspace.paths.agents);
 	if (!config_load(&config, workspace.paths.config, err))
 		return false;
 
 	bool ok = supervisor_open(&supervisor, &workspace, host ?: "127.0.0.1", port, err) &&
 		  serve(&supervisor, &config, err);
 
-	supervisor_close(&supervisor);
+	supervisor_close(&supervisor, config.limits.drain_seconds * 1000);
 	return ok;
 }
 

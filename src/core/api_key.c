@@ -120,23 +120,33 @@ bool api_key_delete(struct db *db, int64_t project, const char *id, struct error
 			    "This key comes from " API_KEY_VARIABLE
 			    ". Remove it there and restart.");
 	query_release(&row);
-	return query_run(db, sql, ARGS(project, id), err);
+
+	bool any_left;
+
+	if (!query_run(db, sql, ARGS(project, id), err) || !api_key_any(db, &any_left, err))
+		return false;
+	return any_left ||
+	       fail(err, ERR_CONFLICT,
+		    "Without this last key the server would ask for none. Create another first.");
 }
 
 bool api_key_import_environment(struct db *db, int64_t project, struct error *err)
 {
+	static const char prune[] = "DELETE FROM api_key WHERE source = 'config_env'"
+				    " AND secret_sha256 NOT IN (SELECT value FROM json_each(?1))";
 	g_auto(GStrv) secrets = g_strsplit(g_getenv(API_KEY_VARIABLE) ?: "", ",", -1);
+	g_autoptr(GString) digests = g_string_new(NULL);
 
-	if (!query_run(db, "DELETE FROM api_key WHERE source = 'config_env'", NULL, err))
-		return false;
-	for (unsigned i = 0; secrets[i]; i++) {
-		g_autofree char *id = g_strdup_printf("key_config_%u", i + 1);
-		const char *secret = g_strstrip(secrets[i]);
+	emit_array(digests, NULL);
+	for (char **secret = secrets; *secret; secret++) {
+		g_autofree char *digest = hash(g_strstrip(*secret));
 
+		emit_text(digests, NULL, digest);
 		/* A key that a person chose may be short, so no part of it is shown. */
-		if (*secret &&
-		    !insert(db, project, id, API_KEY_VARIABLE, "config_env", secret, "...", err))
+		if (**secret && !insert(db, project, id_generate("key_config").text,
+					API_KEY_VARIABLE, "config_env", *secret, "...", err))
 			return false;
 	}
-	return true;
+	emit_array_end(digests);
+	return query_run(db, prune, ARGS(digests->str), err);
 }

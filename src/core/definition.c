@@ -49,6 +49,8 @@ static const struct variant identities[] = {
 	OVERRIDABLE_FIELDS, \
 	{ MEMBER("description", FIELD_TEXT), .max = 2048 }, \
 	{ .name = "metadata", METADATA_FIELD }, \
+	{ MEMBER("max_turns", FIELD_INTEGER), .min = 1, .max = 1000000, \
+	  .doc = "The most model requests that one turn may make." }, \
 	{ MEMBER("execution_identity", FIELD_OBJECT), .variants = identities }, \
 	{ MEMBER("multiagent", FIELD_OBJECT), .unsupported = "this release has no delegation" }
 /* clang-format on */
@@ -143,6 +145,8 @@ bool definition_write(GString *out, const char *id, int64_t version, json_object
 	write_skills(out, json_pick(base, patch, "skills"));
 	emit_tag(out, "execution_identity", "service_account");
 	emit_null(out, "multiagent");
+	if (json_pick(base, patch, "max_turns"))
+		emit_tree(out, "max_turns", json_pick(base, patch, "max_turns"));
 	emit_object_end(out);
 	return true;
 }

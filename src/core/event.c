@@ -1,9 +1,13 @@
 #include "core/event.h"
 
-#define SELECT_EVENT "SELECT seq, id, body, type FROM event"
+#include "core/content.h"
 
-static const char locate_sql[] =
-	"SELECT seq FROM event WHERE session_pk = ?1 AND id = ?2 ORDER BY seq DESC";
+#define SELECT_EVENT "SELECT seq, id, body, type, processed_at IS NULL FROM event"
+
+#define FROM_QUEUE " FROM event WHERE thread_pk = ?1 AND processed_at IS NULL AND NOT superseded"
+#define SEQ_BY_ID "SELECT seq FROM event WHERE session_pk = ?1 AND id = ?2"
+
+enum { MAX_QUEUED_EVENTS = 1000, MAX_QUEUED_MIB = 64 };
 
 struct event event_new(const char *type, const char *id)
 {
@@ -52,6 +56,18 @@ bool event_append(struct thread *thread, struct event *event, struct error *err)
 
 bool event_enqueue(struct thread *thread, struct event *event, struct error *err)
 {
+	/* The whole queue is taken in by one transaction, which has to stay short. */
+	static const char sql[] =
+		"SELECT count(*) >= ?2 OR total(length(CAST(body AS BLOB))) > ?3" FROM_QUEUE;
+	int64_t full, room = ((int64_t)MAX_QUEUED_MIB << 20) - (int64_t)event->json->len;
+
+	if (!query_integer(thread->db, sql, ARGS(thread->pk, MAX_QUEUED_EVENTS, room), &full, err))
+		return false;
+	if (full)
+		return fail_code(
+			err, ERR_CONFLICT, "queue_full",
+			"A session can queue %d messages or %d MiB. Wait until it has read them.",
+			MAX_QUEUED_EVENTS, MAX_QUEUED_MIB);
 	return store(thread, event, 0, err);
 }
 
@@ -65,14 +81,9 @@ bool event_append_bare(struct thread *thread, const char *type, const char *id, 
 void event_write_text(GString *out, const char *text, size_t size)
 {
 	emit_array(out, "content");
-	emit_object(out, NULL);
-	emit_text(out, "type", "text");
-	emit_text_len(out, "text", text, size);
-	emit_object_end(out);
+	content_write_text(out, text, size);
 	emit_array_end(out);
 }
-
-#define FROM_QUEUE " FROM event WHERE thread_pk = ?1 AND processed_at IS NULL AND NOT superseded"
 
 bool event_dequeue(struct thread *thread, json_object **out, struct error *err)
 {
@@ -103,7 +114,17 @@ bool event_any_queued(const struct thread *thread, bool *out, struct error *err)
 
 bool event_find_seq(const struct thread *thread, const char *id, int64_t *out, struct error *err)
 {
-	return query_integer(thread->db, locate_sql, ARGS(thread->session_pk, id), out, err);
+	/* Of a message that was queued the first row: a repeat does less harm than a gap. */
+	return query_integer(thread->db, SEQ_BY_ID " ORDER BY seq", ARGS(thread->session_pk, id),
+			     out, err);
+}
+
+bool event_is_tool_use(const struct thread *thread, const char *id, bool *out, struct error *err)
+{
+	static const char sql[] = "SELECT 1 FROM event WHERE session_pk = ?1 AND id = ?2"
+				  " AND type GLOB 'agent.*tool_use' ORDER BY seq DESC";
+
+	return query_exists(thread->db, sql, ARGS(thread->session_pk, id), out, err);
 }
 
 static void write_row(GString *out, sqlite3_stmt *row)
@@ -117,7 +138,7 @@ const struct listing event_listing = {
 		    " AND ifnull(processed_at, :to) BETWEEN :from AND :to"
 		    " AND (:types IS NULL OR type IN (SELECT value FROM json_each(:types)))",
 		    "seq"),
-	.locate = locate_sql,
+	.locate = SEQ_BY_ID " ORDER BY seq DESC",
 	.oldest_first = true,
 	.default_limit = PAGE_MAX_LIMIT,
 	.write_row = write_row,

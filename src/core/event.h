@@ -39,9 +39,10 @@ bool event_dequeue(struct thread *thread, json_object **out, struct error *err);
 bool event_any_queued(const struct thread *thread, bool *out, struct error *err);
 /* The seq of an event, or 0 if the session has none with that id. */
 bool event_find_seq(const struct thread *thread, const char *id, int64_t *out, struct error *err);
+bool event_is_tool_use(const struct thread *thread, const char *id, bool *out, struct error *err);
 
 extern const struct listing event_listing; /* within a session */
 
-enum event_column { EVENT_SEQ, EVENT_ID, EVENT_BODY, EVENT_TYPE };
+enum event_column { EVENT_SEQ, EVENT_ID, EVENT_BODY, EVENT_TYPE, EVENT_IS_QUEUED };
 /* Every event above `seq`, in order, for streaming. For an auto_stmt variable. */
 sqlite3_stmt *event_scan(struct db *db, int64_t session_pk, int64_t seq, struct error *err);

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "core/answer.h"
 #include "core/content.h"
 #include "core/event.h"
 #include "core/status.h"
-#include "core/tool_call.h"
 #include "core/transcript.h"
 
 #define CONTENT_FIELD MEMBER("content", FIELD_ARRAY), .max = CONTENT_MAX_BLOCKS
@@ -29,12 +29,14 @@ static const struct field confirmation_fields[] = {
 	{ MEMBER("tool_use_id", FIELD_TEXT), .required = true },
 	{ MEMBER("result", FIELD_TEXT), .required = true, CHOICES("allow", "deny") },
 	{ MEMBER("deny_message", FIELD_TEXT), .max = 10000 },
+	{ MEMBER("input", FIELD_OBJECT),
+	  .doc = "The arguments to allow, in place of the model's." },
 	{ 0 },
 };
 
 static const struct field result_fields[] = {
 	{ MEMBER("custom_tool_use_id", FIELD_TEXT), .required = true },
-	{ CONTENT_FIELD, .items = &content_block },
+	{ CONTENT_FIELD, .items = &content_result_block },
 	{ MEMBER("is_error", FIELD_BOOL) },
 	{ 0 },
 };
@@ -85,7 +87,7 @@ static bool deliver(struct thread *thread, struct event *event, const char *role
 	       transcript_append_message(thread, role, json_get(input, "content"), err);
 }
 
-bool input_take_queued(struct thread *thread, bool *any, struct error *err)
+bool input_take_queued(struct thread *thread, struct error *err)
 {
 	for (;;) {
 		auto_json json_object *queued = NULL;
@@ -100,16 +102,13 @@ bool input_take_queued(struct thread *thread, bool *any, struct error *err)
 
 		if (!deliver(thread, &event, "user", queued, err))
 			return false;
-		*any = true;
 	}
 }
 
 bool input_start_turn(struct thread *thread, struct error *err)
 {
-	bool any;
-
 	return run_create(thread, RUN_TURN, NULL, err) && status_run(thread, err) &&
-	       input_take_queued(thread, &any, err);
+	       input_take_queued(thread, err);
 }
 
 /* The state of one request's worth of events. */
@@ -117,7 +116,7 @@ struct intake {
 	struct thread *thread;
 	struct run turn; /* as it was before the request, but for the interrupt */
 	bool started;	 /* this request began a turn, which has not read anything yet */
-	bool answered;	 /* this request answered a call */
+	bool needs_word; /* it answered a call or queued a message: say if the turn still waits */
 };
 
 static bool accept_message(struct intake *intake, json_object *input, struct event *event,
@@ -138,6 +137,7 @@ static bool accept_message(struct intake *intake, json_object *input, struct eve
 		if (!run_save(thread, turn, turn->state, err))
 			return false;
 	}
+	intake->needs_word = true;
 	return event_enqueue(thread, event, err);
 }
 
@@ -174,86 +174,6 @@ bool input_halt(struct thread *thread, struct error *err)
 	return !turn.pk || request_interrupt(thread, &turn, id_generate("sevt"), err);
 }
 
-static bool confirm(struct thread *thread, struct tool_call *call, json_object *input,
-		    struct error *err)
-{
-	const char *reason = json_get_text(input, "deny_message");
-
-	if (json_text_is(input, "result", "allow")) {
-		call->state = call->custom ? CALL_AWAITING : CALL_READY;
-	} else {
-		call->state = CALL_REFUSED;
-		call->refusal = g_strconcat("The user denied this call.", reason ? " " : NULL,
-					    reason, NULL);
-	}
-	return tool_call_save(thread, call, err);
-}
-
-static struct tool_call *find_call(const GPtrArray *calls, const char *event_id)
-{
-	for (unsigned i = 0; i < calls->len; i++) {
-		struct tool_call *call = calls->pdata[i];
-
-		if (!strcmp(call->event_id.text, event_id))
-			return call;
-	}
-	return NULL;
-}
-
-/* Clients retry, so an answer that comes too late is echoed and changes nothing. */
-static bool accept_answer(struct intake *intake, json_object *input, struct event *event,
-			  struct error *err)
-{
-	struct thread *thread = intake->thread;
-	bool is_result = json_has(input, "custom_tool_use_id");
-	const char *id_field = is_result ? "custom_tool_use_id" : "tool_use_id";
-	const char *id = json_get_text(input, id_field);
-	g_autoptr(GPtrArray) calls = NULL;
-
-	if (json_get(input, "deny_message") && json_text_is(input, "result", "allow"))
-		return fail_field(err, "deny_message", "cannot go with the result allow.");
-	if (!tool_call_list_open(thread, &calls, err))
-		return false;
-
-	struct tool_call *call = find_call(calls, id);
-	bool known = call;
-
-	if (!call && !tool_call_exists(thread, id, &known, err))
-		return false;
-	if (!known || (call && is_result && !call->custom))
-		return fail_field(err, id_field, "is not the id of such a call in this session.");
-	if (call && is_result && call->state == CALL_ASKING)
-		return fail_field(err, id_field, "names a call that needs a confirmation first.");
-	if (!call || call->state != (is_result ? CALL_AWAITING : CALL_ASKING)) {
-		event_finish_unstored(event, thread->now_ms);
-		return true;
-	}
-
-	intake->answered = true;
-	if (!event_append(thread, event, err))
-		return false;
-	return is_result ? tool_call_answer(thread, call, json_get(input, "content"),
-					    json_get_bool(input, "is_error"), err)
-			 : confirm(thread, call, input, err);
-}
-
-/* A turn that waits goes on after its last answer, and until then lists what is missing. */
-static bool resume_if_answered(struct intake *intake, struct error *err)
-{
-	struct thread *thread = intake->thread;
-	g_autoptr(GString) ids = g_string_new(NULL);
-	g_autoptr(GPtrArray) calls = NULL;
-
-	if (!intake->answered || intake->turn.state != RUN_WAITING)
-		return true;
-	if (!tool_call_list_open(thread, &calls, err))
-		return false;
-	if (tool_call_write_waiting(ids, calls))
-		return status_idle(thread,
-				   &(struct stop){ "requires_action", .event_ids = ids->str }, err);
-	return run_save(thread, &intake->turn, RUN_QUEUED, err) && status_run(thread, err);
-}
-
 static bool accept_event(struct intake *intake, json_object *input, GString *echo,
 			 struct error *err)
 {
@@ -264,6 +184,8 @@ static bool accept_event(struct intake *intake, json_object *input, GString *ech
 
 	if ((is_system || is_message) && content_is_blank(json_get(input, "content")))
 		return fail_field(err, "content", "cannot be blank.");
+	if (!content_check(json_get(input, "content"), err))
+		return false;
 	if (is_system)
 		ok = deliver(intake->thread, &event, "system", input, err);
 	else if (is_message)
@@ -271,7 +193,7 @@ static bool accept_event(struct intake *intake, json_object *input, GString *ech
 	else if (!strcmp(event.type, "user.interrupt"))
 		ok = accept_interrupt(intake, input, &event, err);
 	else
-		ok = accept_answer(intake, input, &event, err);
+		ok = answer_accept(intake->thread, input, &event, &intake->needs_word, err);
 	if (ok && echo)
 		emit_json(echo, NULL, event.json->str);
 	return ok;
@@ -295,5 +217,6 @@ bool input_accept(struct thread *thread, json_object *events, const char *path, 
 			error_nest_field(err, "%s.%zu", path, input_index);
 		return false;
 	}
-	return resume_if_answered(&intake, err);
+	return !intake.needs_word || intake.turn.state != RUN_WAITING ||
+	       answer_resume(thread, &intake.turn, err);
 }

@@ -23,7 +23,7 @@ bool input_accept(struct thread *thread, json_object *events, const char *path, 
 /* Interrupts the turn, if there is one, and keeps queued messages from starting another. */
 bool input_halt(struct thread *thread, struct error *err);
 
-/* Moves queued messages into the transcript. Sets *any if there was one. */
-bool input_take_queued(struct thread *thread, bool *any, struct error *err);
+/* Moves queued messages into the transcript. */
+bool input_take_queued(struct thread *thread, struct error *err);
 /* Starts a turn on an idle thread, with the messages that are queued. */
 bool input_start_turn(struct thread *thread, struct error *err);

@@ -17,7 +17,7 @@ enum stream_kind {
 	STREAM_SETTLED, /* no events: one JSON reply, the session, once `run_pk` has finished */
 };
 
-enum preview { PREVIEW_MESSAGE = 1 << 0, PREVIEW_THINKING = 1 << 1 };
+enum preview { PREVIEW_MESSAGE = 1 << 0, PREVIEW_THINKING = 1 << 1, PREVIEW_OUTPUT = 1 << 2 };
 
 /* What a client that is handed to the relay may read. */
 struct stream_grant {
@@ -31,11 +31,11 @@ struct stream_grant {
 	struct id request_id;
 };
 
-/* A piece of a reply that the model is still writing. It is never stored. */
+/* A piece of a reply that is still being written, or of a command's output. It is never stored. */
 struct live_piece {
 	enum preview kind;
-	int64_t span_seq;   /* of the span.model_request_start that it follows */
-	struct id event_id; /* that the finished event will have */
+	int64_t after_seq;  /* the last event when it began: for a reply, its span's start */
+	struct id event_id; /* that the finished reply will have, or of the command's call */
 	size_t offset;	    /* of this text within the whole */
 };
 

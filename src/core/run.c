@@ -1,25 +1,28 @@
 #include "core/run.h"
 
-static const char *const kind_names[] = { "turn", "stop_sandbox", "purge_session", NULL };
-static const char *const state_names[] = { "queued", "running",	  "waiting", "completed",
-					   "failed", "cancelled", NULL };
+const char *const run_kind_names[] = { "turn", "stop_sandbox", "purge_session", NULL };
+const char *const run_state_names[] = { "queued", "running",   "waiting",   "completed",
+					"failed", "cancelled", "timed_out", NULL };
 
 #define TO(state) (1U << (state))
 
 /* A state with no moves is final. */
-static const unsigned moves[RUN_CANCELLED + 1] = {
-	[RUN_QUEUED] = TO(RUN_QUEUED) | TO(RUN_RUNNING),
-	[RUN_RUNNING] = TO(RUN_RUNNING) | TO(RUN_WAITING) | TO(RUN_COMPLETED) | TO(RUN_FAILED) |
-			TO(RUN_CANCELLED),
+static const unsigned moves[RUN_TIMED_OUT + 1] = {
+	[RUN_QUEUED] = TO(RUN_QUEUED), /* and to running, by run_claim() */
+	[RUN_RUNNING] = TO(RUN_RUNNING) | TO(RUN_QUEUED) | TO(RUN_WAITING) | TO(RUN_COMPLETED) |
+			TO(RUN_FAILED) | TO(RUN_CANCELLED) | TO(RUN_TIMED_OUT),
 	[RUN_WAITING] = TO(RUN_WAITING) | TO(RUN_QUEUED) | TO(RUN_CANCELLED),
 };
 
 bool run_create(struct thread *thread, enum run_kind kind, struct run *out, struct error *err)
 {
-	static const char sql[] = "INSERT INTO runs (thread_pk, kind, state, created_at)"
-				  " VALUES (?1, ?2, 'queued', ?3)";
+	static const char sql[] =
+		"INSERT INTO runs (thread_pk, id, kind, state, created_at, updated_at)"
+		" VALUES (?1, ?2, ?3, 'queued', ?4, ?4)";
+	struct id id = id_generate("run");
 
-	if (!query_run(thread->db, sql, ARGS(thread->pk, kind_names[kind], thread->now_ms), err))
+	if (!query_run(thread->db, sql,
+		       ARGS(thread->pk, id.text, run_kind_names[kind], thread->now_ms), err))
 		return false;
 	thread->wake_runner = true;
 	if (out)
@@ -27,8 +30,10 @@ bool run_create(struct thread *thread, enum run_kind kind, struct run *out, stru
 	return true;
 }
 
-#define SELECT_RUN "SELECT pk, kind, state, steps, span_id, interrupt_id, holds_input FROM runs"
-#define SELECT_UNFINISHED SELECT_RUN " WHERE thread_pk = ?1 AND finished_at IS NULL"
+#define SELECT_RUN                                                                                 \
+	"SELECT pk, kind, state, steps, span_id, interrupt_id, holds_input, active_ms FROM runs"
+#define UNFINISHED " WHERE thread_pk = ?1 AND finished_at IS NULL"
+#define SELECT_UNFINISHED SELECT_RUN " INDEXED BY runs_open" UNFINISHED
 
 static bool find(struct db *db, const char *sql, int64_t key, struct run *out, struct error *err)
 {
@@ -41,12 +46,13 @@ static bool find(struct db *db, const char *sql, int64_t key, struct run *out, s
 	if (step == QUERY_ROW)
 		*out = (struct run){
 			.pk = column_int(stmt, 0),
-			.kind = column_choice(stmt, 1, kind_names),
-			.state = column_choice(stmt, 2, state_names),
+			.kind = column_choice(stmt, 1, run_kind_names),
+			.state = column_choice(stmt, 2, run_state_names),
 			.steps = column_int(stmt, 3),
 			.span_id = id_from(column_text(stmt, 4)),
 			.interrupt_id = id_from(column_text(stmt, 5)),
 			.holds_input = column_int(stmt, 6),
+			.active_ms = column_int(stmt, 7),
 		};
 	return true;
 }
@@ -79,16 +85,19 @@ bool run_save(struct thread *thread, struct run *run, enum run_state state, stru
 	static const char save[] =
 		"UPDATE runs SET state = ?2, steps = ?3, span_id = nullif(?4, ''),"
 		" interrupt_id = nullif(?5, ''), holds_input = ?6,"
-		" started_at = ifnull(started_at, iif(?2 = 'running', ?7, NULL)) WHERE pk = ?1";
+		" queued_ms = queued_ms + (state = 'queued') * max(?7 - updated_at, 0),"
+		" active_ms = active_ms + (state = 'running') * max(?7 - updated_at, 0),"
+		" waiting_ms = waiting_ms + (state = 'waiting') * max(?7 - updated_at, 0),"
+		" updated_at = ?7 WHERE pk = ?1";
 	static const char finish[] = "UPDATE runs SET finished_at = ?2 WHERE pk = ?1";
 
 	if (!(moves[run->state] & TO(state)))
 		return fail(err, ERR_INTERNAL, "A run cannot go from %s to %s.",
-			    state_names[run->state], state_names[state]);
+			    run_state_names[run->state], run_state_names[state]);
 	run->state = state;
 	thread->wake_runner |= state == RUN_QUEUED;
 	if (!query_run(thread->db, save,
-		       ARGS(run->pk, state_names[state], run->steps, run->span_id.text,
+		       ARGS(run->pk, run_state_names[state], run->steps, run->span_id.text,
 			    run->interrupt_id.text, run->holds_input, thread->now_ms),
 		       err))
 		return false;
@@ -96,6 +105,56 @@ bool run_save(struct thread *thread, struct run *run, enum run_state state, stru
 		return true;
 	thread->wake_relay = true; /* a reply may be waiting for this */
 	return query_run(thread->db, finish, ARGS(run->pk, thread->now_ms), err);
+}
+
+bool run_claim(struct thread *thread, struct run *run, int64_t *stalls, struct error *err)
+{
+	/* The time that no runner was there counts as time in the queue. */
+	static const char claim[] =
+		"UPDATE runs SET attempts = attempts + (state = 'running' OR started_at IS NULL),"
+		" stalls = stalls + (state = 'running'), queued_ms = queued_ms + max(?2 - updated_at, 0),"
+		" state = 'running', started_at = ifnull(started_at, ?2), updated_at = ?2 WHERE pk = ?1";
+
+	run->state = RUN_RUNNING;
+	return query_run(thread->db, claim, ARGS(run->pk, thread->now_ms), err) &&
+	       query_integer(thread->db, "SELECT stalls FROM runs WHERE pk = ?1", ARGS(run->pk),
+			     stalls, err);
+}
+
+bool run_add_progress(struct thread *thread, const struct run *run,
+		      const struct run_progress *progress, struct error *err)
+{
+	static const char sql[] =
+		"UPDATE runs SET model_ms = model_ms + ?2, tool_ms = tool_ms + ?3,"
+		" failed_steps = failed_steps + ?4, stalls = 0 WHERE pk = ?1";
+
+	return query_run(
+		thread->db, sql,
+		ARGS(run->pk, progress->model_ms, progress->tool_ms, progress->request_failed),
+		err);
+}
+
+bool run_set_error(struct thread *thread, const struct run *run, const char *type,
+		   struct error *err)
+{
+	return query_run(thread->db, "UPDATE runs SET error = ?2 WHERE pk = ?1",
+			 ARGS(run->pk, type), err);
+}
+
+bool run_note_call(struct thread *thread, int64_t fingerprint, struct error *err)
+{
+	static const char sql[] =
+		"UPDATE runs INDEXED BY runs_open"
+		" SET repeats = iif(last_call = ?2, repeats + 1, 1), last_call = ?2" UNFINISHED;
+
+	return query_run(thread->db, sql, ARGS(thread->pk, fingerprint), err);
+}
+
+bool run_count_repeats(const struct thread *thread, const struct run *run, int64_t *out,
+		       struct error *err)
+{
+	return query_integer(thread->db, "SELECT repeats FROM runs WHERE pk = ?1", ARGS(run->pk),
+			     out, err);
 }
 
 sqlite3_stmt *run_scan_due(struct db *db, struct error *err)

@@ -1,5 +1,5 @@
 /*
- * run.h - the queue of work for the runner.
+ * run.h - the queue of work for the runner, and the record of how it went.
  *
  * A run commits together with the input that causes it, so accepted work cannot be lost. A
  * thread has at most one unfinished turn, and executes its runs one at a time, oldest first.
@@ -9,6 +9,7 @@
 #include "core/thread.h"
 
 enum run_kind { RUN_TURN, RUN_STOP_SANDBOX, RUN_PURGE_SESSION };
+extern const char *const run_kind_names[];
 
 enum run_state {
 	RUN_QUEUED,
@@ -17,16 +18,25 @@ enum run_state {
 	RUN_COMPLETED,
 	RUN_FAILED,
 	RUN_CANCELLED,
+	RUN_TIMED_OUT,
 };
+extern const char *const run_state_names[];
 
 struct run {
 	int64_t pk; /* 0 if there is no such run */
 	enum run_kind kind;
 	enum run_state state;
+	int64_t active_ms;	/* spent running, when it was last saved */
 	int64_t steps;		/* model requests so far */
 	struct id span_id;	/* the model request in flight, or empty */
 	struct id interrupt_id; /* the interrupt to apply, or empty */
 	bool holds_input;	/* after that interrupt, queued messages start no new turn */
+};
+
+/* What a step adds to its run's record. */
+struct run_progress {
+	int64_t model_ms, tool_ms;
+	bool request_failed;
 };
 
 /* `out` may be NULL. */
@@ -37,8 +47,24 @@ bool run_find_turn(const struct thread *thread, struct run *out, struct error *e
 bool run_find_next(struct db *db, int64_t thread_pk, struct run *out, struct error *err);
 bool run_is_finished(struct db *db, int64_t pk, bool *out, struct error *err);
 
+/*
+ * Makes it the caller's to execute. One that is running already was left by a runner that died,
+ * which counts as a new attempt. *stalls is how many attempts in a row finished no step.
+ */
+bool run_claim(struct thread *thread, struct run *run, int64_t *stalls, struct error *err);
 /* Stores `run`, moving it to `state`, which may be the one it has. */
 bool run_save(struct thread *thread, struct run *run, enum run_state state, struct error *err);
+bool run_add_progress(struct thread *thread, const struct run *run,
+		      const struct run_progress *progress, struct error *err);
+/* Records the type of the error that it ends with. */
+bool run_set_error(struct thread *thread, const struct run *run, const char *type,
+		   struct error *err);
+
+/* Notes a finished call of the thread's turn, by a hash of its name, input and result. */
+bool run_note_call(struct thread *thread, int64_t fingerprint, struct error *err);
+/* How many of the latest calls were all the same. */
+bool run_count_repeats(const struct thread *thread, const struct run *run, int64_t *out,
+		       struct error *err);
 
 enum run_scan_column { RUN_SCAN_THREAD_PK, RUN_SCAN_INTERRUPTED_PK };
 /* All runs that are queued or running. For an auto_stmt variable. */

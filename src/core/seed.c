@@ -9,6 +9,8 @@
 #include "core/agent.h"
 #include "core/definition.h"
 
+enum { MAX_SLUG_LENGTH = 64 };
+
 enum outcome { UNCHANGED, CREATED, UPDATED, CONFLICT, BROKEN };
 
 struct seed {
@@ -38,7 +40,16 @@ static struct id id_from_name(const char *name)
 	while (g_str_has_suffix(slug, "_"))
 		slug[strlen(slug) - 1] = '\0';
 
-	g_autofree char *id = g_strconcat("agent_", *slug ? slug : "untitled", NULL);
+	if (g_str_is_ascii(name) && strlen(slug) <= MAX_SLUG_LENGTH) {
+		g_autofree char *id = g_strconcat("agent_", *slug ? slug : "untitled", NULL);
+
+		return id_from(id);
+	}
+
+	/* The slug has lost part of the name, and could be another name's as well. */
+	g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, name, -1);
+	g_autofree char *id =
+		g_strdup_printf("agent_%.*s%s%.8s", MAX_SLUG_LENGTH, slug, *slug ? "_" : "", hash);
 
 	return id_from(id);
 }

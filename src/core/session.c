@@ -7,8 +7,10 @@
 #include "core/definition.h"
 #include "core/environment.h"
 #include "core/event.h"
+#include "core/idempotency.h"
 #include "core/input.h"
 #include "core/status.h"
+#include "core/tool_call.h"
 
 enum { PURGE_BATCH_ROWS = 500 };
 
@@ -266,10 +268,16 @@ bool session_update(struct thread *primary, json_object *patch, struct error *er
 /* Gives up the turn that waits for an answer, if there is one. */
 static bool end_work(struct thread *primary, const char *action, struct error *err)
 {
+	g_autoptr(GPtrArray) calls = NULL;
 	struct run turn;
 
-	return check_idle(primary, &turn, action, err) &&
-	       (!turn.pk || run_save(primary, &turn, RUN_CANCELLED, err));
+	if (!check_idle(primary, &turn, action, err) || !tool_call_list_open(primary, &calls, err))
+		return false;
+	for (unsigned i = 0; i < calls->len; i++) {
+		if (!tool_call_fail(primary, calls->pdata[i], "The session ended first.", err))
+			return false;
+	}
+	return !turn.pk || run_save(primary, &turn, RUN_CANCELLED, err);
 }
 
 bool session_archive(struct thread *primary, struct error *err)
@@ -293,6 +301,7 @@ bool session_delete(struct thread *primary, struct error *err)
 
 	return end_work(primary, "deleted", err) &&
 	       query_run(primary->db, sql, ARGS(primary->session_pk, primary->now_ms), err) &&
+	       idempotency_forget_session(primary->db, primary->session_pk, err) &&
 	       event_append_bare(primary, "session.deleted", NULL, err) &&
 	       run_create(primary, RUN_PURGE_SESSION, NULL, err);
 }
@@ -307,6 +316,7 @@ bool session_purge_some(struct thread *primary, bool *done, struct error *err)
 		PURGE("event", "session_pk = ?1 AND type != 'session.deleted'"),
 		PURGE("transcript", OF_SESSION),
 		PURGE("tool_call", OF_SESSION),
+		PURGE("context", "pk IN (SELECT pk FROM thread WHERE session_pk = ?1)"),
 	};
 	int64_t erased = 0;
 

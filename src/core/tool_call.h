@@ -22,6 +22,7 @@ struct tool_call {
 	struct id call_id;
 	enum call_state state;
 	bool custom;
+	bool edited; /* by an approver, which the model is told */
 	char *name;
 	char *input; /* a JSON object */
 	char *refusal;
@@ -32,18 +33,20 @@ void tool_call_free(void *call);
 /* Whether the thread already has a call that the model knows by this id. */
 bool tool_call_id_is_taken(const struct thread *thread, const char *call_id, bool *out,
 			   struct error *err);
-/* Whether the thread ever had the call that clients know by this id. */
-bool tool_call_exists(const struct thread *thread, const char *event_id, bool *out,
-		      struct error *err);
 bool tool_call_insert(struct thread *thread, const struct tool_call *call, struct error *err);
 /* The calls that have no result, in the order they were made. The caller owns *out. */
 bool tool_call_list_open(const struct thread *thread, GPtrArray **out, struct error *err);
-/* Stores its state, input and refusal. */
+/* They come without their inputs, which may be large and many. */
+bool tool_call_load_input(const struct thread *thread, struct tool_call *call, struct error *err);
+/* Stores all that can change. */
 bool tool_call_save(struct thread *thread, const struct tool_call *call, struct error *err);
 
-/* Closes a call with the server's own result, and appends agent.tool_result. */
-bool tool_call_finish(struct thread *thread, struct tool_call *call, const char *text,
+/* Closes a call with the server's own result, one block as JSON, and appends agent.tool_result. */
+bool tool_call_finish(struct thread *thread, struct tool_call *call, const char *block,
 		      bool is_error, struct error *err);
+/* The same, for a call that did not run or did not end. */
+bool tool_call_fail(struct thread *thread, struct tool_call *call, const char *reason,
+		    struct error *err);
 /* Closes a call with the blocks that a client sent, whose own event is the record. */
 bool tool_call_answer(struct thread *thread, struct tool_call *call, json_object *content,
 		      bool is_error, struct error *err);

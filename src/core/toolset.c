@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/emit.h"
+#include "base/schema_check.h"
+#include "core/builtin.h"
 
 #define BUILTIN_TOOLSET "agent_toolset_20260401"
 
@@ -210,4 +212,18 @@ enum policy toolset_builtin_policy(json_object *tools, const char *name)
 enum policy toolset_custom_policy(json_object *tool)
 {
 	return read_setting(tool, open_setting).policy;
+}
+
+bool toolset_check_input(json_object *tools, const char *name, json_object *input,
+			 struct error *err)
+{
+	const struct builtin *builtin = builtin_find(name);
+
+	if (builtin)
+		return field_decode(builtin->input, input, NULL, err);
+	json_each(tool, tools) {
+		if (json_text_is(tool, "name", name))
+			return schema_check(json_get(tool, "input_schema"), input, err);
+	}
+	return fail(err, ERR_INVALID, "The agent no longer has the tool %s.", name);
 }

@@ -20,3 +20,6 @@ enum policy toolset_builtin_policy(json_object *tools, const char *name);
 enum policy toolset_custom_policy(json_object *tool);
 /* As the API spells it. */
 const char *policy_name(enum policy policy);
+/* Checks the arguments of a call against the schema of the tool with this name. */
+bool toolset_check_input(json_object *tools, const char *name, json_object *input,
+			 struct error *err);

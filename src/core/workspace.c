@@ -40,7 +40,11 @@ void workspace_clear(struct workspace *workspace)
 bool workspace_make_state(const struct workspace *workspace, struct error *err)
 {
 	g_autofree char *logs = g_path_get_dirname(workspace->paths.log);
+	g_autofree char *gitignore = g_build_filename(workspace->paths.state, ".gitignore", NULL);
+	bool is_new = !g_file_test(workspace->paths.state, G_FILE_TEST_EXISTS);
 
+	/* A server can be started in any folder, whether or not `init` has been there. */
 	return file_make_directory(workspace->sandboxes, S_IRWXU, err) &&
-	       file_make_directory(logs, S_IRWXU, err);
+	       file_make_directory(logs, S_IRWXU, err) &&
+	       (!is_new || file_write(gitignore, "*\n!config.yaml\n", S_IRUSR | S_IWUSR, err));
 }

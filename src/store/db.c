@@ -1,5 +1,6 @@
 #include "store/db.h"
 
+#include <errno.h>
 #include <fcntl.h>
 
 #include "store/query.h"
@@ -25,6 +26,13 @@ struct db {
 
 bool db_fail(sqlite3 *handle, struct error *err)
 {
+	int code = sqlite3_errcode(handle), cause = sqlite3_system_errno(handle);
+
+	if (code == SQLITE_FULL || (code == SQLITE_IOERR && (cause == ENOSPC || cause == EDQUOT)))
+		return fail_code(
+			err, ERR_DISK_FULL, "disk_full",
+			"The server's disk is full, so nothing was stored. Work goes on by "
+			"itself once there is space.");
 	return fail(err, ERR_INTERNAL, "Database error: %s.", sqlite3_errmsg(handle));
 }
 

@@ -87,6 +87,7 @@ test('the first key turns authentication on, and revoking one ends its streams',
     headers: { authorization: `Bearer ${first.secret_key}` },
   });
 
+  await api.refused(409, /last key/, 'DELETE', `/v1/api-keys/${second.id}`);
   assert.deepEqual(
     (await api.get('/v1/api-keys')).data.map((key) => [key.name, key.secret_key]),
     [['second', undefined]],
@@ -102,7 +103,12 @@ test('MANAGED_AGENTS_API_KEY gives keys for as long as it is set', async (t) => 
   assert.equal((await server.cli(['list', '--api-key', 'two'])).code, 0);
   assert.equal((await server.cli(['list'], { env: { MANAGED_AGENTS_API_KEY: 'one' } })).code, 0);
   api.key = 'one';
-  await api.refused(400, /MANAGED_AGENTS_API_KEY/, 'DELETE', '/v1/api-keys/key_config_1');
+  await api.refused(
+    400,
+    /MANAGED_AGENTS_API_KEY/,
+    'DELETE',
+    `/v1/api-keys/${(await api.get('/v1/api-keys')).first_id}`,
+  );
 
   server.env = { MANAGED_AGENTS_API_KEY: 'three' };
   await server.restart();

@@ -1,14 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { toolset } from '../support/api.mjs';
+import { customTool as custom, toolset } from '../support/api.mjs';
 import { sharedStack } from '../support/stack.mjs';
-
-const custom = (name) => ({
-  type: 'custom',
-  name,
-  description: 'Does it.',
-  input_schema: { type: 'object' },
-});
 
 describe('agents', () => {
   const stack = sharedStack();

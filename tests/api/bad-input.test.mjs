@@ -34,6 +34,7 @@ describe('bad input', () => {
     ]) {
       await create(400, /Invalid JSON/, body);
     }
+    await create(400, /64 bits/, '{"metadata":{"a":18446744073709551616}}');
     await create(400, /UTF-8/, Buffer.from('{"name":"\xff"}', 'latin1'));
   });
 

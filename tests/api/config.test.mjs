@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { ofType } from '../support/api.mjs';
+import { ScriptedModel } from '../support/model.mjs';
 import { cli } from '../support/server.mjs';
 import { ownStack, PROVIDER_KEY } from '../support/stack.mjs';
 
@@ -85,6 +86,13 @@ test('a wrong config.yaml stops the start, with its line', async (t) => {
       'model:\n  provider: openai\n  base_url: localhost:1\n',
       /line 3: model.base_url must start with http/,
     ],
+    ['model:\n\tprovider: openai\n', /line 2: YAML is indented with spaces/],
+    ['model: {provider: openai, api_key: $KEY}', /written \$\{NAME\}/],
+    ['limits:\n  max_steps: 0\n', /line 2: limits.max_steps must be at least 1/],
+    [
+      'environments:\n  local: {sandbox_provider: docker}',
+      /line 2: environments.local is not supported/,
+    ],
     ['model: [\n', /config.yaml: line 2/],
   ]) {
     server.write(CONFIG, text);
@@ -113,4 +121,12 @@ test("a provider's refusal is shown without the key, and the session goes on", a
   assert.equal(events.at(-1).stop_reason.type, 'retries_exhausted');
   assert.equal((await session.say('Again')).at(-1).stop_reason.type, 'end_turn');
   assert.ok(!server.output.includes(PROVIDER_KEY));
+});
+
+test('a proxy in the environment is not used for a model on loopback', async (t) => {
+  const proxy = await new ScriptedModel().start();
+  t.after(() => proxy.stop());
+  const { api, model } = await ownStack(t, { env: { http_proxy: new URL(proxy.url).origin } });
+  await (await api.session()).say('Hello');
+  assert.deepEqual([model.requests.length, proxy.violations], [1, []]);
 });

@@ -37,10 +37,10 @@ for (const [user, uid] of Object.entries(USERS)) {
     test(`under ${user}, a sandbox cannot read the server's environment or see its processes`, async () => {
       assert.ok(fs.readFileSync(`/proc/${stack.server.process.pid}/environ`).includes(SECRET));
       const { text } = await run(
-        bash('env; cat /proc/*/environ /proc/*/cmdline; ls -l /proc/self/fd/'),
+        bash('env; cat /proc/*/environ /proc/*/cmdline; ls -l /proc/*/fd/'),
       );
       assert.match(text, /HOME=\/home\/agent/);
-      assert.doesNotMatch(text, new RegExp(`${SECRET}|ma-runner|nginx|socket:|memfd`));
+      assert.doesNotMatch(text, new RegExp(`${SECRET}|ma-runner|nginx|data.db|memfd:stack`));
       assert.equal((await run(bash('ls /proc/1/fd'))).failed, true);
     });
 

@@ -24,7 +24,7 @@ describe('llama-server', () => {
     const probe = net.createServer().listen(0, '127.0.0.1');
     await once(probe, 'listening');
     const { port } = probe.address();
-    await once(probe.close(), 'close');
+    probe.close();
     const args = `-m tiny.gguf --host 127.0.0.1 --port ${port} --offline --no-ui -t 1 -np 1 -c 32768 --jinja --chat-template-file tools.jinja`;
     llama = spawn(process.env.LLAMA_SERVER, args.split(' '), { cwd, stdio: 'ignore' });
     url = `http://127.0.0.1:${port}`;

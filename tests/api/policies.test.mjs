@@ -1,28 +1,25 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { describe, test } from 'node:test';
-import { ofType, textOf, toolset, types, userMessage } from '../support/api.mjs';
+import { betaTool } from '@anthropic-ai/sdk/helpers/beta/json-schema';
+import {
+  answer,
+  Session,
+  confirm,
+  customTool,
+  ofType,
+  textOf,
+  toolset,
+  types,
+  userMessage,
+  waitingFor,
+} from '../support/api.mjs';
 import { bash, call } from '../support/model.mjs';
-import { sharedStack } from '../support/stack.mjs';
+import { statusOf } from '../support/processes.mjs';
+import { ownStack, sharedStack } from '../support/stack.mjs';
+import { gate, until } from '../support/wait.mjs';
 
-const LOOKUP = {
-  type: 'custom',
-  name: 'lookup',
-  description: 'Looks up.',
-  input_schema: { type: 'object' },
-};
-const confirm = (tool_use_id, result, more) => ({
-  type: 'user.tool_confirmation',
-  tool_use_id,
-  result,
-  ...more,
-});
-const answer = (custom_tool_use_id, text) => ({
-  type: 'user.custom_tool_result',
-  custom_tool_use_id,
-  content: [{ type: 'text', text }],
-});
-const waitingFor = (events) => events.at(-1).stop_reason.event_ids;
+const LOOKUP = customTool('lookup');
 
 describe('policies', () => {
   const stack = sharedStack();
@@ -126,4 +123,164 @@ describe('policies', () => {
     await session.send(confirm(builtin, 'deny'), confirm(custom, 'allow'));
     assert.deepEqual(waitingFor(await session.events()), [custom]);
   });
+});
+
+describe('arguments', () => {
+  const stack = sharedStack();
+  const input_schema = {
+    type: 'object',
+    properties: { count: { type: 'integer', maximum: 9 } },
+    required: ['count'],
+  };
+  const COUNT = customTool('count', { input_schema, permission_policy: { type: 'always_ask' } });
+  const refusedSend = (session, pattern, event) =>
+    stack.api.refused(400, pattern, 'POST', `${session.path}/events`, { events: [event] });
+
+  test('arguments that break the schema reach neither an approver nor the client', async () => {
+    const session = await stack.api.session({ tools: [toolset('always_ask'), COUNT] });
+    const results = await stack.tools(
+      session,
+      call('count', { count: 10 }),
+      call('count', {}),
+      call('bash', { command: 5 }),
+    );
+    assert.deepEqual(
+      results.map(({ text }) =>
+        text.replace('The call was not run. The arguments are not valid: ', ''),
+      ),
+      [
+        'count breaks its maximum of 9.',
+        'The input lacks the required member count.',
+        'command must be a string.',
+      ],
+    );
+  });
+
+  test('an approver can edit the arguments, and the log and the model get both', async () => {
+    const session = await stack.api.session({ tools: [toolset('always_ask')] });
+    const [id] = waitingFor(await session.say(stack.model.script(bash('echo model'))));
+    await refusedSend(
+      session,
+      /^events.0.input.command must be a string/,
+      confirm(id, 'allow', { input: { command: 1 } }),
+    );
+    await refusedSend(
+      session,
+      /input cannot go with the result deny/,
+      confirm(id, 'deny', { input: {} }),
+    );
+    await session.send(confirm(id, 'allow', { input: { command: 'echo person' } }));
+
+    const events = await session.settled();
+    assert.deepEqual(
+      events.filter((event) => event.input).map((event) => event.input.command),
+      ['echo model', 'echo person'],
+    );
+    assert.equal(textOf(ofType(events, 'agent.tool_result')[0]), 'person\n');
+    assert.equal(
+      stack.model.requests.at(-1).history.at(-1).text,
+      'The user changed the arguments to {"command":"echo person"}\n\nperson\n',
+    );
+  });
+
+  test("an edit to a custom tool's call reaches the client as a new call", async () => {
+    const session = await stack.api.session({ tools: [COUNT] });
+    const [id] = waitingFor(await session.say(stack.model.script(call('count', { count: 1 }))));
+    await refusedSend(
+      session,
+      /^events.0.input.count breaks/,
+      confirm(id, 'allow', { input: { count: 11 } }),
+    );
+    await session.send(confirm(id, 'allow', { input: { count: 2 } }));
+    await session.send(confirm(id, 'allow'));
+
+    const events = await session.events();
+    const second = ofType(events, 'agent.custom_tool_use')[1];
+    assert.deepEqual(
+      ofType(events, 'user.tool_confirmation').map((event) => event.result),
+      ['deny'],
+    );
+    assert.deepEqual(
+      [second.replaces, second.input, waitingFor(events)],
+      [id, { count: 2 }, [second.id]],
+    );
+    await session.send(answer(second.id, 'two'));
+    await session.settled();
+    assert.match(stack.model.requests.at(-1).history.at(-1).text, /"count":2}\n\ntwo$/);
+  });
+});
+
+test('what waits is listed in one place, holds no thread, and survives a restart', async (t) => {
+  const { api, model, server } = await ownStack(t);
+  const { id: agent } = await api.agent({ tools: [toolset('always_ask'), LOOKUP] });
+  const sessions = [];
+  for (let i = 0; i < 40; i++) {
+    sessions.push(new Session(api, (await api.post('/v1/sessions', { agent })).id));
+    await sessions[i].say(model.script(i % 2 ? call('lookup', { i }) : bash(`echo ${i}`)));
+  }
+  await server.restart();
+  assert.ok(Number(statusOf(server.processes('ma-runner')[0].pid, 'Threads')) < 10);
+
+  const { data } = await api.get('/v1/x/pending?limit=100');
+  assert.deepEqual(
+    data.map((item) => item.session_id),
+    sessions.map((session) => session.id),
+  );
+  assert.deepEqual(
+    data.slice(0, 2).map(({ awaits, name, input }) => [awaits, name, input]),
+    [
+      ['user.tool_confirmation', 'bash', { command: 'echo 0' }],
+      ['user.custom_tool_result', 'lookup', { i: 1 }],
+    ],
+  );
+  await sessions[0].send(confirm(data[0].id, 'allow'));
+  await sessions[1].send(answer(data[1].id, 'found'));
+  await api.post(`${sessions[2].path}/archive`);
+  await api.json('DELETE', sessions[3].path);
+  assert.equal(textOf(ofType(await sessions[0].settled(), 'agent.tool_result')[0]), '0\n');
+  assert.equal((await api.get('/v1/x/pending')).first_id, data[4].id);
+  assert.equal((await api.get(`/v1/x/pending?session_id=${sessions[9].id}`)).last_id, data[9].id);
+});
+
+test("the SDK's tool runner answers custom tools across a restart of the server", async (t) => {
+  const { api, model, server } = await ownStack(t, { crashes: true });
+  const session = await api.session({ tools: [LOOKUP] });
+  const ran = [];
+  const restarted = gate();
+  const lookup = betaTool({
+    name: 'lookup',
+    description: 'Looks up.',
+    inputSchema: { type: 'object', properties: { n: { type: 'number' } } },
+    async run({ n }) {
+      ran.push(n);
+      if (n === 2) await restarted;
+      return `found ${n}`;
+    },
+  });
+  const stop = new AbortController();
+  const runner = api.sdk.beta.sessions.events.toolRunner(session.id, {
+    tools: [lookup],
+    signal: stop.signal,
+  });
+  const finished = (async () => {
+    for await (const dispatched of runner) assert.equal(dispatched.isError, false);
+  })();
+
+  await session.send(
+    userMessage(model.script(...[1, 2, 3].map((n) => call('lookup', { n })), 'All found.')),
+  );
+  await until(() => ran.includes(2));
+  await server.restart('SIGKILL');
+  restarted.open();
+  await until(async () => (await session.events()).at(-1).stop_reason?.type === 'end_turn');
+  stop.abort();
+  await finished;
+  assert.deepEqual(ran, [1, 2, 3]);
+  assert.deepEqual(
+    model.requests
+      .at(-1)
+      .history.filter(({ role }) => role === 'tool')
+      .map(({ text }) => text),
+    ['found 1', 'found 2', 'found 3'],
+  );
 });

@@ -124,3 +124,17 @@ test('reload makes a version from a changed file, unless the API changed the age
   await api.post(path, { system: 'by API again' });
   assert.deepEqual(await reload('five', '--force'), [6, 'five', 0]);
 });
+
+test('names that a slug cannot tell apart get ids of their own, and faults get lines', async (t) => {
+  const { api, server } = await ownStack(t);
+  server.write('agents/a.yaml', 'name: 助手\nmodel: m\n');
+  server.write('agents/b.yaml', 'name: 翻訳\nmodel: m\n');
+  server.write('agents/c.json', '{\n"name": "c",\n"model": 5\n}');
+  server.write('agents/d.yaml', 'name: d\nmodel: m\ntool: &unused []\n');
+  const { created, errors } = await api.post('/v1/x/reload');
+  assert.equal(new Set(created.map((seed) => seed.agent_id)).size, 2);
+  assert.deepEqual(
+    errors.map((error) => error.reason),
+    ['line 3: model must be a string or an object.', 'line 3: tool is not a known field.'],
+  );
+});

@@ -125,7 +125,10 @@ describe('sessions', () => {
     assert.match(textOf(ofType(await turn.done, 'agent.tool_result')[0]), /interrupted/);
     assert.equal((await stack.api.post(`${session.path}/stop`)).status, 'idle');
 
-    assert.equal((await stack.tools(session, bash('cat file')))[0].text, 'kept\n');
+    assert.match(
+      (await stack.tools(session, bash('cat file')))[0].text,
+      /^\[The earlier shell had ended.*\]\nkept\n$/,
+    );
     assert.ok(stack.model.requests.at(-1).history.some(({ text }) => text === 'Queued'));
   });
 });

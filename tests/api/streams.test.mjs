@@ -1,9 +1,14 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import http from 'node:http';
 import { describe, test } from 'node:test';
 import { ofType, textOf, types, userMessage } from '../support/api.mjs';
-import { sharedStack } from '../support/stack.mjs';
+import { bash } from '../support/model.mjs';
+import { scratchDirectory } from '../support/paths.mjs';
+import { statusOf } from '../support/processes.mjs';
+import { ownStack, sharedStack } from '../support/stack.mjs';
 import { gate, until } from '../support/wait.mjs';
 
 const PREVIEWS = '?event_deltas[]=agent.message&event_deltas[]=agent.thinking';
@@ -17,7 +22,7 @@ const chunks = (events) =>
     .join('');
 
 describe('streams', () => {
-  const stack = sharedStack();
+  const stack = sharedStack({ config: { context_window: 1e9 } });
 
   test('text reaches clients while the model is still writing, under its final id', async () => {
     const session = await stack.api.session();
@@ -145,4 +150,92 @@ describe('streams', () => {
     rest.open('two');
     assert.equal(textOf(ofType(await session.settled(), 'agent.message')[0]), 'One two');
   });
+});
+
+describe('output', () => {
+  const stack = sharedStack();
+  const output = (events) =>
+    ofType(events, 'agent.tool_output')
+      .map((event) => event.delta)
+      .join('');
+
+  test('what a command prints reaches the clients that ask, while it runs', async () => {
+    const session = await stack.api.session();
+    const [asking, plain] = [await session.watch('?tool_output=true'), await session.watch()];
+    const command = String.raw`printf 'one \xf0\x9f'; sleep 0.2; printf '\x98\x80' >&2; until [ -f go ]; do sleep 0.01; done`;
+    const turn = await stack.api.stream('POST', `${session.path}/messages`, {
+      content: stack.model.script(bash(command)),
+      tool_output: true,
+    });
+    await until(() => output(asking.events) === 'one 😀' && output(turn.events) === 'one 😀');
+    const latecomer = await session.watch('?tool_output=true');
+    await until(() => output(latecomer.events) === 'one 😀');
+
+    fs.writeFileSync(`${stack.server.state}/sandbox/${session.id}/workspace/go`, '');
+    const events = await turn.done;
+    assert.equal(
+      ofType(events, 'agent.tool_output')[0].tool_use_id,
+      ofType(events, 'agent.tool_use')[0].id,
+    );
+    await plain.next('session.status_idle');
+    assert.deepEqual(plain.events, await session.events());
+    for (const stream of [asking, plain, latecomer]) stream.close();
+  });
+
+  test('a command that prints 200 MB adds under 20 MiB to the server', async () => {
+    const session = await stack.api.session();
+    const stream = await session.watch('?tool_output=true');
+    const peakKiB = () =>
+      stack.server
+        .processes()
+        .filter(({ name }) => /^(ma-|toolserver|nginx)/.test(name))
+        .reduce((sum, { pid }) => sum + Number(statusOf(pid, 'VmHWM') ?? 0), 0);
+    await stack.tools(session, bash('true'));
+    const before = peakKiB();
+    const [result, kept] = await stack.tools(
+      session,
+      bash('yes | head -c 200000000'),
+      bash('wc -c < /tmp/output-1.txt'),
+    );
+    assert.match(result.text, /It is 200000000 bytes long/);
+    assert.ok(
+      (peakKiB() - before) * 1024 + Number(kept.text) < 20 << 20,
+      `${peakKiB() - before} KiB`,
+    );
+    stream.close();
+  });
+});
+
+test('a quiet stream outlasts a proxy that buffers and has a short timeout', async (t) => {
+  const { api, server } = await ownStack(t);
+  const session = await api.session();
+  const directory = scratchDirectory();
+  const temporary = ['client_body', 'proxy', 'fastcgi', 'scgi', 'uwsgi'].map(
+    (kind) => `${kind}_temp_path tmp;`,
+  );
+  fs.writeFileSync(
+    `${directory}/nginx.conf`,
+    `daemon off; master_process off; pid pid; error_log stderr crit; events {}
+    http { access_log off; ${temporary.join(' ')} server { listen unix:${directory}/socket;
+      location / { proxy_pass ${server.url}; proxy_buffering on; proxy_read_timeout 25s; } } }`,
+  );
+  const env = { PATH: `${process.env.PATH}:/usr/sbin` };
+  const proxy = spawn('nginx', ['-p', directory, '-c', 'nginx.conf', '-e', 'stderr'], {
+    env,
+    stdio: 'inherit',
+  });
+  t.after(() => proxy.kill());
+  await until(() => fs.existsSync(`${directory}/pid`));
+
+  const request = http.get({
+    socketPath: `${directory}/socket`,
+    path: `${session.path}/events/stream`,
+  });
+  const [response] = await once(request, 'response');
+  let text = '';
+  response.on('data', (part) => (text += part)).on('error', () => {});
+  await until(() => text.includes(': ping\n\n'.repeat(3)), 'three pings, which span 30 s');
+  await session.say('Hello');
+  await until(() => text.includes('event: session.status_idle'));
+  request.destroy();
 });

@@ -62,7 +62,10 @@ for (const signal of ['SIGTERM', 'SIGINT', 'SIGKILL']) {
 
     await server.start();
     assert.deepEqual(await session.events(), events);
-    assert.equal((await stack.tools(session, bash('cat file')))[0].text, 'kept\n');
+    assert.match(
+      (await stack.tools(session, bash('cat file')))[0].text,
+      /^\[The earlier shell had ended.*\]\nkept\n$/,
+    );
   });
 }
 
@@ -77,7 +80,7 @@ for (const signal of ['SIGKILL', 'SIGSTOP']) {
         if (parent === server.process.pid) process.kill(pid, signal);
       await until(() => !old.some(isAlive));
       await until(() => stack.api.get('/v1/x/health').catch(() => false));
-      assert.equal((await stack.tools(session, bash(`echo ${name}`)))[0].text, `${name}\n`);
+      assert.ok((await stack.tools(session, bash(`echo ${name}`)))[0].text.endsWith(`${name}\n`));
     }
   });
 }
@@ -93,7 +96,7 @@ test('a command that a crash cut off is reported, never run again, and the turn 
 
   const [cut, log] = ofType(await turn.done, 'agent.tool_result').map(textOf);
   assert.match(cut, /interrupted by a restart/);
-  assert.equal(log, 'ran\n');
+  assert.match(log, /A new shell.*\nran\n$/);
   await until(() => !stack.server.isRunning('sleep 7031'));
 });
 
@@ -111,5 +114,8 @@ test('the state is private, and a workspace that was moved still works', async (
   fs.renameSync(server.workspace, moved);
   server.workspace = moved;
   await server.start();
-  assert.equal((await stack.tools(session, bash('cat file')))[0].text, 'kept\n');
+  assert.match(
+    (await stack.tools(session, bash('cat file')))[0].text,
+    /^\[The earlier shell had ended.*\]\nkept\n$/,
+  );
 });

@@ -16,7 +16,7 @@ function assertFailed(result, pattern) {
 }
 
 describe('tools', () => {
-  const stack = sharedStack();
+  const stack = sharedStack({ config: { context_window: 1e9 } });
   const run = async (...steps) => stack.tools(await stack.api.session(), ...steps);
 
   test('bash keeps its directory, variables and jobs from turn to turn', async () => {
@@ -55,17 +55,32 @@ describe('tools', () => {
       'set -e; false',
       'exec sleep 0',
       'read() { :; }; printf() { :; }; IFS=x',
-      'echo 0 >&61',
+      'exec 10>a 11>b; echo 0 >&11',
+      'ulimit -n 32',
     ]) {
-      assert.deepEqual((await run(bash(command), bash('echo next')))[1], ok('next\n'), command);
+      assert.deepEqual(
+        (await run(bash(command), bash('sleep 0.01; echo next')))[1],
+        ok('next\n'),
+        command,
+      );
     }
+  });
+
+  test('after set -e the shell ends where bash would, and not elsewhere', async () => {
+    const results = await run(
+      bash('set -ea; x=kept; [ -f none ] && echo no'),
+      bash('echo $x; env | grep -c __command || true'),
+      bash('false; echo unreached'),
+    );
+    assert.deepEqual(results.slice(0, 2), [{ text: 'Exit code 1', failed: true }, ok('kept\n0\n')]);
+    assertFailed(results[2], /^The shell exited with code 1[^\n]*$/);
   });
 
   test('a command that would wait for a person does not', async () => {
     const results = await run(
       bash('cat'),
       bash('read -r line < /dev/tty'),
-      bash('git init -q . && git -c user.name=a -c user.email=a@a commit --allow-empty'),
+      bash('git init -q . && git commit --allow-empty'),
       bash('echo next'),
     );
     assert.deepEqual(

@@ -18,7 +18,7 @@ const { values: options } = parseArgs({
   options: { peer: { type: 'string' }, runs: { type: 'string' }, only: { type: 'string' } },
 });
 const workloads = (
-  options.only ?? 'idle,read,write,latency,history,turns,tools,crowd,streams'
+  options.only ?? 'idle,read,write,latency,history,turns,tools,interrupts,crowd,streams'
 ).split(',');
 const commands = { ours: `'${process.env.BUILD_DIR ?? here('../../build')}/managed-agents'` };
 if (options.peer) commands.peer = options.peer;
@@ -29,7 +29,7 @@ async function freePort() {
   const probe = net.createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address();
-  await once(probe.close(), 'close');
+  probe.close();
   return port;
 }
 

@@ -116,6 +116,28 @@ const workloads = {
     };
   },
 
+  // From the request that interrupts to the end of the turn, in a model's stream and in a command.
+  async interrupts(agent) {
+    const interrupt = { events: [{ type: 'user.interrupt' }] };
+    async function medianMs(script, route, body) {
+      const times = await inOrder(5, async () => {
+        const path = `/v1/sessions/${await api.session(agent)}`;
+        const turn = (await api.open('POST', `${path}/messages`, { content: script })).toArray();
+        await sleep(200);
+        const start = performance.now();
+        await Promise.all([turn, api.json('POST', `${path}/${route}`, body)]);
+        return performance.now() - start;
+      });
+      return quantile(times, 0.5);
+    }
+    return {
+      interrupt_stream_ms: await medianMs('say 30 100', 'events', interrupt),
+      interrupt_command_ms: await medianMs('bash 1 sleep 3', 'events', interrupt),
+      interrupt_stubborn_ms: await medianMs("bash 1 trap '' TERM; sleep 3", 'events', interrupt),
+      stop_command_ms: await medianMs('bash 1 sleep 3', 'stop'),
+    };
+  },
+
   async history(agent) {
     const session = await api.session(agent);
     const turns = await inOrder(400, () => api.say(session, 20));

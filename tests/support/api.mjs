@@ -5,8 +5,8 @@ import Anthropic from '@anthropic-ai/sdk';
 import { problemsWithEvent, problemsWithReply } from './schemas.mjs';
 import { until } from './wait.mjs';
 
-/** Those of /messages, which the official API does not have. */
-const TRANSIENT = /^agent\.message_(chunk|stream_start|stream_end)$/;
+/** The frames that the official API does not have. */
+const TRANSIENT = /^agent\.(message_chunk|message_stream_start|message_stream_end|tool_output)$/;
 
 export const types = (events) => events.map((event) => event.type);
 export const ofType = (events, type) => events.filter((event) => event.type === type);
@@ -17,6 +17,28 @@ export const toolset = (policy = 'always_allow', configs = []) => ({
   default_config: { permission_policy: { type: policy } },
   configs,
 });
+
+export const customTool = (name, more) => ({
+  type: 'custom',
+  name,
+  description: 'Does it.',
+  input_schema: { type: 'object' },
+  ...more,
+});
+export const confirm = (tool_use_id, result, more) => ({
+  type: 'user.tool_confirmation',
+  tool_use_id,
+  result,
+  ...more,
+});
+export const answer = (custom_tool_use_id, content) => ({
+  type: 'user.custom_tool_result',
+  custom_tool_use_id,
+  content,
+});
+export const waitingFor = (events) => events.at(-1).stop_reason.event_ids;
+export const errorsOf = (events) =>
+  ofType(events, 'session.error').map(({ error }) => `${error.type} ${error.retry_status.type}`);
 
 /** Calls `onEvent` for each frame of a stream whose text is given to the returned function. */
 function frameReader(onEvent) {
@@ -33,10 +55,10 @@ function frameReader(onEvent) {
 
 /** An open stream, whose events collect as they come. */
 class EventStream {
-  events = [];
   ended = false;
 
-  constructor(response, controller) {
+  constructor(response, controller, events) {
+    this.events = events;
     this.headers = response.headers;
     this.close = () => controller.abort();
     this.done = this.#read(response);
@@ -73,6 +95,7 @@ export class Api {
     return new Anthropic({
       baseURL: this.server.url,
       apiKey: this.key ?? 'unused',
+      logLevel: 'off',
       fetch: this.#fetch,
     });
   }
@@ -150,11 +173,11 @@ export class Api {
     return reply.error;
   }
 
-  async stream(method, path, body, headers) {
+  async stream(method, path, body, headers, events = []) {
     const controller = new AbortController();
     const response = await this.raw(method, path, body, { headers, signal: controller.signal });
     if (!response.ok) assert.fail(`${method} ${path}: ${await response.text()}`);
-    return new EventStream(response, controller);
+    return new EventStream(response, controller, events);
   }
 
   agent(definition) {
@@ -195,8 +218,9 @@ export class Session {
     return (await this.api.post(`${this.path}/events`, { events })).data;
   }
 
-  watch(query = '', headers = {}) {
-    return this.api.stream('GET', `${this.path}/events/stream${query}`, undefined, headers);
+  /** Its events are added to `events`, if that is given. */
+  watch(query = '', headers = {}, events = []) {
+    return this.api.stream('GET', `${this.path}/events/stream${query}`, undefined, headers, events);
   }
 
   read() {

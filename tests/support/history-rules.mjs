@@ -86,6 +86,10 @@ function readAnthropicMessage({ role, content }) {
 }
 
 export function readAnthropic(body) {
+  assert.ok(
+    (JSON.stringify(body).match(/"cache_control":/g) ?? []).length <= 4,
+    'too many cache marks',
+  );
   assert.ok(body.max_tokens > 0, 'max_tokens is required');
   for (const tool of body.tools ?? []) checkTool(tool.name, tool.input_schema);
   body.messages.forEach(({ role }, i) => assert.equal(role, i % 2 ? 'assistant' : 'user'));

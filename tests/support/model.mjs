@@ -108,6 +108,8 @@ export class ScriptedModel {
   violations = [];
   /** The step for a request that names no script, or whose script has run out. */
   fallback = 'done';
+  /** Sees each request first, and returns a step to take in place of the script's, or nothing. */
+  intercept = () => {};
   #scripts = new Map();
   #server = http.createServer((request, response) => this.#answer(request, response));
 
@@ -119,7 +121,8 @@ export class ScriptedModel {
   }
 
   stop() {
-    this.#server.close().closeAllConnections();
+    this.#server.close();
+    this.#server.closeAllConnections();
   }
 
   script(...steps) {
@@ -151,7 +154,7 @@ export class ScriptedModel {
       return perform({ status: 400, body: { error: { message: error.message } } }, wire, response);
     }
     this.requests.push(request);
-    let step = this.#nextStep(request);
+    let step = this.intercept(request) ?? this.#nextStep(request);
     if (typeof step === 'function') step = await step(request, response);
     if (step !== undefined)
       await perform(typeof step === 'string' ? { text: step } : step, wire, response);

@@ -44,7 +44,14 @@ const STREAMED = 'BetaManagedAgentsStreamSessionEvents';
 const TYPES = [...new Set([...Object.values(REPLIES).flat(), STREAMED])];
 
 /** The members that this server adds to official shapes. Any other is a mistake. */
-const EXTENSIONS = new Set(['seq', 'accepted', 'deleted']);
+const EXTENSIONS = new Set([
+  'seq',
+  'accepted',
+  'deleted',
+  'usage_unavailable',
+  'replaces',
+  'max_turns',
+]);
 
 export async function generateSchemas() {
   const cached = fs.existsSync(CACHE) && JSON.parse(fs.readFileSync(CACHE));
@@ -68,6 +75,8 @@ let ajv;
 function withoutExtensions(value) {
   const entries = Object.entries(value).filter(([key]) => !EXTENSIONS.has(key));
   const copy = Object.fromEntries(entries);
+  if (copy.type === 'user.tool_confirmation') delete copy.input;
+  if (copy.agent) copy.agent = withoutExtensions(copy.agent);
   return Array.isArray(copy.data) ? { ...copy, data: copy.data.map(withoutExtensions) } : copy;
 }
 

@@ -34,19 +34,19 @@ export class Server {
   output = '';
 
   /**
-   * `model` goes into config.yaml. `uid` runs it as that user, which needs root. `wrapper` is a
+   * `model` and `limits` go into config.yaml. `uid` runs it as that user, which needs root. `wrapper` is a
    * command to run it under, and `parent` the directory to put its workspace in.
    */
-  constructor({ model, env, args = [], uid, wrapper = [], parent } = {}) {
+  constructor({ model, limits, env, args = [], uid, wrapper = [], parent } = {}) {
     Object.assign(this, { env, args, uid, wrapper, program, port: 0 });
     this.workspace = scratchDirectory(parent);
     this.state = path.join(this.workspace, '.managed-agents');
-    this.initialised = this.#initialise(model);
+    this.initialised = this.#initialise(model, limits);
   }
 
-  async #initialise(model) {
+  async #initialise(model, limits) {
     await cli(['init', this.workspace]);
-    if (model) this.write('.managed-agents/config.yaml', JSON.stringify({ model }));
+    if (model) this.write('.managed-agents/config.yaml', JSON.stringify({ model, limits }));
     if (this.uid === undefined) return;
     // The build may be somewhere that this user cannot reach.
     const home = scratchDirectory();
@@ -93,6 +93,13 @@ export class Server {
   async stop(signal = 'SIGTERM') {
     this.process.kill(signal);
     return (await this.closed)[0];
+  }
+
+  /** Stops it without waiting for turns, as a second Ctrl-C does. */
+  async hurry() {
+    const again = setInterval(() => this.process.kill('SIGINT'), 100);
+    await this.stop();
+    clearInterval(again);
   }
 
   async restart(signal) {

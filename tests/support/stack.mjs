@@ -35,11 +35,25 @@ class Stack {
 
   /** `crashes` allows for a test that kills processes itself. */
   async stop({ crashes = false } = {}) {
-    await this.server.stop();
+    await this.server.hurry();
     this.model.stop();
     this.check();
     assert.doesNotMatch(this.server.output, /Sanitizer|runtime error:|CRITICAL|\*\* ERROR/);
     if (!crashes) assert.doesNotMatch(this.server.output, /ended with|"level":"error"/);
+  }
+
+  /** The worst failure is one that stays in the history. So the session has to work twice more. */
+  async assertUsable(session) {
+    for (const restart of [false, true]) {
+      if (restart) await this.server.restart();
+      const events = await session.say('Are you there?');
+      assert.equal(
+        events.at(-1).stop_reason.type,
+        'end_turn',
+        JSON.stringify(ofType(events, 'session.error')),
+      );
+      assert.ok(this.model.requests.at(-1).history.at(-1).text.endsWith('Are you there?'));
+    }
   }
 
   /** Has the model take these steps in one turn, and resolves with the results of its calls. */

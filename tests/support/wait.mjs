@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 90_000;
 
 /** Resolves with the first truthy value of `probe`. The limit only turns a hang into a failure. */
 export async function until(probe, what = probe.toString()) {

@@ -154,6 +154,10 @@ static bool take_a_step(struct world *world)
 {
 	struct ledger ledger = open_ledger(world);
 	struct stop end_turn = { .reason = "end_turn" }, *stop = NULL;
+	struct rules rules = { .max_steps = 1000,
+			       .max_repeats = 1000,
+			       .pausing = !unit_random(10) };
+	int64_t stalls;
 	struct error err;
 
 	if (!ledger.run.pk || ledger.run.state == RUN_WAITING)
@@ -162,13 +166,13 @@ static bool take_a_step(struct world *world)
 		stop = record_random_reply(world, &ledger) ? NULL : &end_turn;
 	} else if (world->plan.action == ACTION_RUN_TOOLS) {
 		for (unsigned i = 0; i < world->plan.calls->len; i++)
-			assert_ok(tool_call_finish(&ledger.thread, world->plan.calls->pdata[i],
-						   "ok", false, &err));
+			assert_ok(tool_call_fail(&ledger.thread, world->plan.calls->pdata[i], "no",
+						 &err));
 	} else {
-		assert_ok(plan_take_up(&ledger, &err));
+		assert_ok(plan_take_up(&ledger, &stalls, &err));
 	}
 	plan_clear(&world->plan);
-	assert_ok(plan_next(&ledger, stop, &world->plan, &err));
+	assert_ok(plan_next(&ledger, &rules, stop, &world->plan, &err));
 	check_plan(world);
 	return true;
 }

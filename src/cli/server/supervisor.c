@@ -22,6 +22,7 @@ enum {
 	MIN_POOL_SIZE = 4,
 	TICK_MS = 1000,
 	STARTING_TICK_MS = 2,
+	DRAINING_TICK_MS = 50,
 	START_TIMEOUT_MS = 60000,
 	STUCK_AFTER_TICKS = 30,
 	STOP_TIMEOUT_MS = 10000,
@@ -215,8 +216,13 @@ static bool await_news(struct supervisor *supervisor, int64_t timeout_ms)
 	struct signalfd_siginfo signal;
 
 	poll(&(struct pollfd){ supervisor->signals, POLLIN, 0 }, 1, (int)MAX(timeout_ms, 0));
-	while (read(supervisor->signals, &signal, sizeof(signal)) > 0)
-		supervisor->stopping |= signal.ssi_signo != SIGCHLD;
+	while (read(supervisor->signals, &signal, sizeof(signal)) > 0) {
+		if (signal.ssi_signo == SIGCHLD)
+			continue;
+		if (supervisor->stopping) /* asked twice: do not wait for turns */
+			supervisor->hurried = true;
+		supervisor->stopping = true;
+	}
 	return reap(supervisor);
 }
 
@@ -331,19 +337,43 @@ bool supervisor_run(struct supervisor *supervisor, struct error *err)
 	return true;
 }
 
-void supervisor_close(struct supervisor *supervisor)
+/* The API stays up meanwhile, so that clients see their turns end and can interrupt them. */
+static void drain_runner(struct supervisor *supervisor, int64_t drain_ms)
+{
+	const struct child *runner = &supervisor->children[CHILD_RUNNER];
+	int64_t start_ms = clock_steady_ms();
+	bool announced = false;
+
+	child_signal(runner, SIGTERM);
+	while (runner->pid) {
+		await_news(supervisor, DRAINING_TICK_MS);
+
+		int64_t spent_ms = clock_steady_ms() - start_ms;
+
+		if (spent_ms > drain_ms + STOP_TIMEOUT_MS)
+			child_signal(runner, SIGKILL);
+		else if (supervisor->hurried)
+			child_signal(runner, SIGTERM);
+		if (runner->pid && !announced && spent_ms > TICK_MS) {
+			announced = true;
+			g_printerr(
+				"Waiting for running turns. Press Ctrl-C again to leave them for the next start.\n");
+		}
+	}
+}
+
+void supervisor_close(struct supervisor *supervisor, int64_t drain_ms)
 {
 	int64_t deadline_ms;
 
 	/* From the back to the front, so that every request that was taken gets its reply. */
 	supervisor->stopping = true;
+	drain_runner(supervisor, drain_ms);
 	shutdown(supervisor->pool_listener, SHUT_RD);
 	await_exit(supervisor, CHILD_FIRST_POOL);
-	child_signal(&supervisor->children[CHILD_RUNNER], SIGTERM);
-	await_exit(supervisor, CHILD_RUNNER);
 	child_signal(&supervisor->children[CHILD_RELAY], SIGTERM);
 	await_exit(supervisor, CHILD_RELAY);
-	child_signal(&supervisor->children[CHILD_NGINX], SIGTERM);
+	child_signal(&supervisor->children[CHILD_NGINX], SIGQUIT); /* which lets replies finish */
 	await_exit(supervisor, CHILD_NGINX);
 
 	if (supervisor->db && !supervisor->state->commits.sync_failed)

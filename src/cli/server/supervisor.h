@@ -23,7 +23,7 @@ struct supervisor {
 	size_t child_count;
 	int pool_listener;
 	int signals;
-	bool stopping;
+	bool stopping, hurried;
 };
 
 /* Locks the workspace, binds the port and opens the database. After it, always close. */
@@ -33,5 +33,5 @@ bool supervisor_open(struct supervisor *supervisor, const struct workspace *work
 bool supervisor_start(struct supervisor *supervisor, struct error *err);
 /* Returns when a signal asks the server to stop. */
 bool supervisor_run(struct supervisor *supervisor, struct error *err);
-/* Stops every process and waits for it. */
-void supervisor_close(struct supervisor *supervisor);
+/* Gives the runner `drain_ms` for the turns it has, then stops every process and waits for it. */
+void supervisor_close(struct supervisor *supervisor, int64_t drain_ms);

@@ -1,4 +1,4 @@
-#include "jobs/tools/builtin.h"
+#include "core/builtin.h"
 
 #include <string.h>
 
@@ -47,8 +47,8 @@ const struct builtin builtins[] = {
 	  "Run a command in a shell that keeps its directory, variables and background jobs between "
 	  "calls. It starts in /workspace, and has no terminal, no input and no network.",
 	  .input = bash_input },
-	{ "read", "Read a text file, up to 110000 bytes at a time.", read_input, .only_reads = true,
-	  .returns_file = true },
+	{ "read", "Read a text file, up to 110000 bytes at a time, or look at an image or a PDF.",
+	  read_input, .only_reads = true, .returns_file = true },
 	{ "write", "Create or overwrite a file, making its directory if need be.",
 	  .input = write_input },
 	{ "edit",

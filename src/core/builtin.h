@@ -8,7 +8,7 @@ struct builtin {
 	const char *description;
 	const struct field *input;
 	bool only_reads;   /* so it can run beside others that do */
-	bool returns_file; /* whose bytes have to be text, rather than be made into it */
+	bool returns_file; /* whose bytes have to be text or media, rather than be made into text */
 };
 
 /* Ends with { 0 }. */

@@ -1,0 +1,166 @@
+#include "jobs/loop/remedy.h"
+
+#include "base/log.h"
+#include "jobs/loop/ask.h"
+#include "jobs/loop/record.h"
+#include "jobs/settings.h"
+
+enum {
+	FIRST_RETRY_DELAY_MS = 500,
+	MAX_RETRY_DELAY_MS = 30000,
+	MAX_RETRY_AFTER_MS = 5 * 60 * 1000,
+	MAX_OVERFLOWS = 3,
+	MIN_WINDOW_TOKENS = 2000,
+	MIN_OUTPUT_TOKENS = 1000,
+};
+
+#define REQUEST_FAILED "model_request_failed_error"
+#define TOO_LONG "compaction_limit_reached_error"
+
+struct remedy {
+	const struct reply *reply;
+	const char *error_type; /* NULL if the client need not hear of it */
+	const char *message;
+	enum { GIVE_UP, WAIT, GO_ON } course;
+	int64_t delay_ms;
+	struct context context; /* borrows from the history */
+	bool changes_context;
+};
+
+/* The wait doubles each time, with jitter so that sessions do not come back in step. */
+static void wait_and_retry(struct turn *turn, const char *error_type, struct remedy *remedy)
+{
+	int64_t asked_ms = remedy->reply->retry_after_ms;
+	int32_t own_ms = MIN(FIRST_RETRY_DELAY_MS << MIN(turn->failures, 10), MAX_RETRY_DELAY_MS);
+
+	remedy->error_type = error_type;
+	remedy->delay_ms = asked_ms ?: g_random_int_range(own_ms * 3 / 4, own_ms);
+	if (++turn->failures < settings.limits.model_attempts && asked_ms <= MAX_RETRY_AFTER_MS)
+		remedy->course = WAIT;
+}
+
+static void shrink_history(struct turn *turn, struct remedy *remedy)
+{
+	int64_t tokens = MIN(ask_request_tokens(turn) * 9 / 10, ask_window_tokens(turn));
+
+	remedy->error_type = TOO_LONG;
+	if (++turn->overflows > MAX_OVERFLOWS)
+		return;
+	turn->history->window_tokens = MAX(tokens, MIN_WINDOW_TOKENS);
+	turn->must_compact = true;
+	remedy->error_type = NULL;
+	remedy->course = GO_ON;
+}
+
+static void shrink_output(struct turn *turn, struct remedy *remedy)
+{
+	int64_t tokens = turn->history->output_tokens ?: settings.max_output_tokens ?: WIRE_DEFAULT_OUTPUT_TOKENS;
+
+	if (tokens / 2 < MIN_OUTPUT_TOKENS) {
+		shrink_history(turn, remedy);
+		return;
+	}
+	turn->history->output_tokens = tokens / 2;
+	remedy->error_type = NULL;
+	remedy->course = GO_ON;
+}
+
+static void leave_out(const struct history *history, int64_t *mark, struct remedy *remedy)
+{
+	*mark = history->last_pk;
+	remedy->changes_context = true;
+	remedy->course = GO_ON;
+}
+
+static void prescribe(struct turn *turn, struct remedy *remedy)
+{
+	const struct history *history = turn->history;
+
+	switch (remedy->reply->fault) {
+	case FAULT_TRANSIENT:
+		wait_and_retry(turn, REQUEST_FAILED, remedy);
+		break;
+	case FAULT_OVERLOADED:
+		wait_and_retry(turn, "model_overloaded_error", remedy);
+		break;
+	case FAULT_RATE_LIMITED:
+		wait_and_retry(turn, "model_rate_limited_error", remedy);
+		break;
+	case FAULT_BILLING:
+		remedy->error_type = "billing_error";
+		break;
+	case FAULT_TOO_LONG:
+		shrink_history(turn, remedy);
+		break;
+	case FAULT_OUTPUT_TOO_LONG:
+		shrink_output(turn, remedy);
+		break;
+	case FAULT_MEDIA:
+		if (!history->has_media)
+			break;
+		remedy->error_type = "media_rejected_error";
+		leave_out(history, &remedy->context.no_media_pk, remedy);
+		break;
+	case FAULT_THINKING:
+		if (history->has_opaque)
+			leave_out(history, &remedy->context.no_opaque_pk, remedy);
+		break;
+	case FAULT_PERMANENT:
+		break;
+	}
+}
+
+static bool record_remedy(struct turn *turn, struct ledger *ledger, const void *outcome,
+			  struct plan *next, struct error *err)
+{
+	const struct remedy *remedy = outcome;
+	struct thread *thread = &ledger->thread;
+
+	if (!record_end(ledger, remedy->reply, true, err))
+		return false;
+	/* Then the request was most likely cut by us, and the turn is ending in any case. */
+	if (*ledger->run.interrupt_id.text || step_rules(turn).overdue)
+		return step_plan(turn, ledger, NULL, next, err);
+
+	if (!run_add_progress(thread, &ledger->run,
+			      &(struct run_progress){ .request_failed = true }, err))
+		return false;
+	if (remedy->course == GIVE_UP)
+		return plan_give_up(ledger, remedy->error_type, remedy->message, next, err);
+	if (remedy->error_type &&
+	    !record_error(thread, remedy->error_type, remedy->message, true, err))
+		return false;
+	if (remedy->course == WAIT)
+		return plan_back_off(ledger, remedy->delay_ms, next, err);
+	return (!remedy->changes_context || context_save(thread, &remedy->context, err)) &&
+	       step_plan(turn, ledger, NULL, next, err);
+}
+
+bool remedy_failure(struct turn *turn, const struct reply *reply, const char *message,
+		    struct error *err)
+{
+	struct remedy remedy = { reply, REQUEST_FAILED, message,
+				 .context = turn->history->context };
+
+	prescribe(turn, &remedy);
+	/* The provider's words may quote the prompt, so they go only to the session. */
+	if (remedy.error_type && !turn->job->wakeup->cancelled)
+		log_warn("%s: a model request failed (%s); its session.error says why.",
+			 turn->session_id.text, remedy.error_type);
+	if (!step_commit(turn, record_remedy, &remedy, err))
+		return false;
+	if (remedy.changes_context)
+		history_reset(turn->history);
+	return true;
+}
+
+bool remedy_nothing_to_compact(struct turn *turn, struct error *err)
+{
+	struct remedy remedy = {
+		.error_type = TOO_LONG,
+		.message = "The last message, with the agent's system prompt and tools, is too "
+			   "long for the model. The next turn will see a summary of it."
+	};
+
+	return step_commit(turn, record_remedy, &remedy, err);
+}

@@ -1,0 +1,91 @@
+#include "jobs/tools/workbench.h"
+
+#include "base/log.h"
+#include "base/media.h"
+#include "core/builtin.h"
+#include "core/content.h"
+#include "jobs/model/wire.h"
+#include "jobs/sandbox/fleet.h"
+
+static void clear_result(void *data)
+{
+	struct tool_result *result = data;
+
+	g_free(result->block);
+}
+
+static struct tool_result text_result(const char *text, bool is_error)
+{
+	GString *block = g_string_new(NULL);
+
+	text = *text ? text : WIRE_EMPTY_RESULT;
+	content_write_text(block, text, strlen(text));
+	return (struct tool_result){ g_string_free(block, false), is_error };
+}
+
+static struct tool_result read_answer(const struct sandbox_call *call)
+{
+	const GString *output = call->output;
+	const char *media_type = call->is_media ? media_type_of(output->str, output->len) : NULL;
+
+	if (media_type) {
+		GString *block = g_string_new(NULL);
+
+		content_write_media(block, media_type, output->str, output->len);
+		return (struct tool_result){ g_string_free(block, false), false };
+	}
+	if (call->is_media || (!call->failed && builtin_find(call->tool)->returns_file &&
+			       !g_utf8_validate_len(output->str, output->len, NULL)))
+		return text_result("That is not UTF-8 text. Look at it with bash.", true);
+
+	g_autofree char *text = g_utf8_make_valid(output->str, (gssize)output->len);
+
+	return text_result(text, call->failed);
+}
+
+static bool run_in_sandbox(struct workbench *workbench, const char *session_id,
+			   const struct sandbox_batch *batch, struct error *err)
+{
+	if (workbench->box && !sandbox_is_alive(workbench->box))
+		g_clear_pointer(&workbench->box, sandbox_stop);
+	if (!workbench->box && !fleet_take(session_id, &workbench->box, err))
+		return fail_within(err, "The call was not run. ");
+	if (sandbox_run(workbench->box, batch, err))
+		return true;
+	g_clear_pointer(&workbench->box, sandbox_stop);
+	return fail_within(err, "The call may or may not have had its effects. ");
+}
+
+GArray *workbench_run(struct workbench *workbench, const char *session_id, const GPtrArray *calls,
+		      const struct sandbox_observer *observer, struct wakeup *wakeup)
+{
+	GArray *results = g_array_new(false, false, sizeof(struct tool_result));
+	g_autofree struct sandbox_call *runs = g_new0(struct sandbox_call, calls->len);
+	struct error err;
+
+	g_array_set_clear_func(results, clear_result);
+	for (unsigned i = 0; i < calls->len; i++) {
+		const struct tool_call *call = calls->pdata[i];
+
+		runs[i] = (struct sandbox_call){ call->name, json_parse_stored(call->input),
+						 .output = g_string_new(NULL) };
+	}
+	if (!run_in_sandbox(workbench, session_id,
+			    &(struct sandbox_batch){ runs, calls->len, observer, wakeup }, &err))
+		log_warn("%s: %s", session_id, err.message);
+	for (unsigned i = 0; i < calls->len; i++) {
+		struct tool_result result =
+			runs[i].answered ? read_answer(&runs[i]) : text_result(err.message, true);
+
+		g_array_append_val(results, result);
+		json_object_put(runs[i].input);
+		g_string_free(runs[i].output, true);
+	}
+	return results;
+}
+
+void workbench_release(struct workbench *workbench, const char *session_id)
+{
+	if (workbench->box)
+		fleet_give_back(session_id, g_steal_pointer(&workbench->box));
+}

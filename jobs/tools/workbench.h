@@ -1,0 +1,23 @@
+/* workbench.h - running a turn's calls to built-in tools in its session's sandbox. */
+#pragma once
+
+#include "core/tool_call.h"
+#include "jobs/sandbox/sandbox.h"
+
+/* Holds the sandbox from a turn's first call to its end, so that it is not reclaimed between. */
+struct workbench {
+	struct sandbox *box;
+};
+
+struct tool_result {
+	char *block; /* of content, as JSON */
+	bool is_error;
+};
+
+/*
+ * Runs the calls side by side, and returns one result for each, in order. Whatever goes wrong is
+ * a result too, for the model to read. The calls must be on disk as started.
+ */
+GArray *workbench_run(struct workbench *workbench, const char *session_id, const GPtrArray *calls,
+		      const struct sandbox_observer *observer, struct wakeup *wakeup);
+void workbench_release(struct workbench *workbench, const char *session_id);
