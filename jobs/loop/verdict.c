@@ -41,8 +41,6 @@ static bool parse_input(const GString *arguments, bool cut_off, json_object **ou
 static bool check(const struct tool *tool, json_object *input, enum finish finish,
 		  struct error *err)
 {
-	if (!tool)
-		return fail(err, ERR_INVALID, "There is no such tool.");
 	if (tool->policy == POLICY_NEVER)
 		return fail(err, ERR_FORBIDDEN, "This agent may never use this tool.");
 	if (finish == FINISH_REFUSAL)
@@ -50,8 +48,8 @@ static bool check(const struct tool *tool, json_object *input, enum finish finis
 
 	auto_json json_object *schema = tool->schema ? json_parse_stored(tool->schema) : NULL;
 
-	if (schema ? !schema_check(schema, input, err)
-		   : !field_decode(tool->builtin->input, input, NULL, err))
+	if (tool->builtin ? !field_decode(tool->builtin->input, input, NULL, err)
+			  : !schema_check(schema, input, err))
 		return fail_within(err, "The arguments are not valid: ");
 	return true;
 }
@@ -65,11 +63,11 @@ static struct verdict judge(const struct reply *reply, unsigned index,
 	struct verdict verdict = { .alias = safe_alias(part->name) };
 	struct tool_call *call = &verdict.call;
 	auto_json json_object *input = NULL;
-	struct error err;
+	struct error err = { .message = "There is no such tool." };
 
 	call->name = g_strdup(tool ? tool->name : verdict.alias);
 	call->custom = tool && !tool->builtin;
-	if (!parse_input(part->text, cut_off, &input, &err) ||
+	if (!parse_input(part->text, cut_off, &input, &err) || !tool ||
 	    !check(tool, input, reply->finish, &err)) {
 		call->state = CALL_REFUSED;
 		call->refusal = g_strconcat("The call was not run. ", err.message, NULL);
