@@ -55,7 +55,7 @@ static bool execute_runs(struct worker *worker, struct error *err)
 	if (worker->wakeup.fd < 0)
 		return fail_errno(err, "Cannot create an eventfd");
 	while (find_run(worker, &run, err)) {
-		if (!run.pk || (draining && run.kind == RUN_TURN))
+		if (!run.pk || (draining && run.kind == RUN_TURN && !*run.interrupt_id.text))
 			return true;
 		take_up(worker, run.pk);
 		if (!executors[run.kind](

@@ -165,7 +165,10 @@ CREATE TABLE runs (
 	stalls INTEGER NOT NULL DEFAULT 0, -- attempts since a step was last finished
 	steps INTEGER NOT NULL DEFAULT 0,
 	failed_steps INTEGER NOT NULL DEFAULT 0,
-	last_call INTEGER, -- a hash of the latest call and its result
+	uncounted_steps INTEGER NOT NULL DEFAULT 0, -- towards the limit
+	-- Hashes of the calls and results of the latest reply, and of the one before.
+	round INTEGER,
+	last_round INTEGER,
 	repeats INTEGER NOT NULL DEFAULT 0,
 	-- The time in each state up to updated_at, and two parts of the active time.
 	queued_ms INTEGER NOT NULL DEFAULT 0,

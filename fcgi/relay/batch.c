@@ -90,12 +90,23 @@ bool batch_read(struct batch *batch, struct db *db, int64_t session_pk, int64_t 
 	return step != QUERY_FAILED;
 }
 
-json_object *batch_message_text(const struct batch *batch, struct batch_entry *entry)
+static json_object *parse(const struct batch *batch, struct batch_entry *entry)
 {
 	/* The parser stops at the end of the event, short of the frames that follow. */
 	if (!entry->parsed)
 		entry->parsed = json_parse_stored(batch->frames->str + entry->body_start);
-	return json_get(json_item(json_get(entry->parsed, "content"), 0), "text");
+	return entry->parsed;
+}
+
+json_object *batch_message_text(const struct batch *batch, struct batch_entry *entry)
+{
+	return json_get(json_item(json_get(parse(batch, entry), "content"), 0), "text");
+}
+
+bool batch_requires_action(const struct batch *batch, struct batch_entry *entry)
+{
+	return json_text_is(json_get(parse(batch, entry), "stop_reason"), "type",
+			    "requires_action");
 }
 
 bool batch_has(const struct batch *batch, enum cue cue, int64_t seq)

@@ -40,5 +40,7 @@ bool batch_read(struct batch *batch, struct db *db, int64_t session_pk, int64_t 
 		struct error *err);
 /* The text of an agent.message, as a JSON string that the batch owns. */
 json_object *batch_message_text(const struct batch *batch, struct batch_entry *entry);
+/* Whether that is why a session.status_idle came. */
+bool batch_requires_action(const struct batch *batch, struct batch_entry *entry);
 /* Whether it holds an event of that kind after `seq`. */
 bool batch_has(const struct batch *batch, enum cue cue, int64_t seq);

@@ -207,14 +207,17 @@ static void write_output(struct subscriber *subscriber, GString *frames)
 }
 
 /* An idle that comes while the client's message is queued may only end the turn before its own. */
-static bool ends_turn(struct subscriber *subscriber, const struct batch_entry *entry,
-		      bool is_latest)
+static bool ends_turn(struct subscriber *subscriber, const struct batch *batch, unsigned index)
 {
+	struct batch_entry *entry = &g_array_index(batch->entries, struct batch_entry, index);
+	bool is_latest = index + 1 == batch->entries->len && !batch->more;
+
 	if (entry->is_queued && entry->seq == subscriber->grant.live_from + 1)
 		subscriber->unread_message = entry->id;
 	else if (!strcmp(entry->id.text, subscriber->unread_message.text))
 		subscriber->unread_message = id_from(NULL);
-	return entry->cue == CUE_IDLE && (!*subscriber->unread_message.text || is_latest);
+	return entry->cue == CUE_IDLE && (!*subscriber->unread_message.text || is_latest ||
+					  batch_requires_action(batch, entry));
 }
 
 /* Returns whether the stream ends with these events. */
@@ -232,8 +235,7 @@ static bool write_batch(struct subscriber *subscriber, const struct batch *batch
 		preview_write_event(&subscriber->preview, grant, batch, entry, frames);
 		grant->cursor = entry->seq;
 		if (entry->cue == CUE_FINAL ||
-		    (grant->kind == STREAM_TURN &&
-		     ends_turn(subscriber, entry, i + 1 == batch->entries->len && !batch->more)))
+		    (grant->kind == STREAM_TURN && ends_turn(subscriber, batch, i)))
 			return true;
 	}
 	if (batch->more)

@@ -11,8 +11,10 @@
 #include "jobs/model/model.h"
 #include "jobs/settings.h"
 
-/* In hundredths of the window. The rest is room for the reply, and for our guess to be wrong. */
-enum { COMPACT_ABOVE = 80, KEPT_TAIL = 20, SUMMARY_INPUT = 60, SUMMARY_OUTPUT = 15 };
+/* In hundredths of the window. */
+enum { SUMMARY_INPUT = 60, ADDED_SYSTEM = 40, LEAST_ROOM = 10 };
+/* Of the room that the system prompt and tools leave. The rest is for the reply, and our error. */
+enum { COMPACT_ABOVE = 80, KEPT_TAIL = 20, SUMMARY_OUTPUT = 15 };
 enum { SUMMARY_TRIES = 4 };
 
 int64_t ask_window_tokens(const struct turn *turn)
@@ -25,14 +27,52 @@ static int64_t share_of_window(const struct turn *turn, int hundredths)
 	return ask_window_tokens(turn) * hundredths / 100;
 }
 
-int64_t ask_request_tokens(const struct turn *turn)
+/* System messages are never summarised, so they must not be able to fill the window. */
+static size_t added_system_bytes(const struct turn *turn)
 {
-	const struct history *history = turn->history;
-	size_t fixed_bytes =
+	return MIN(turn->history->conversation.system->len,
+		   (size_t)share_of_window(turn, ADDED_SYSTEM) * BYTES_PER_TOKEN);
+}
+
+/* What no compaction can free. */
+static int64_t fixed_tokens(const struct turn *turn)
+{
+	size_t bytes =
 		strlen(turn->profile.system ?: "") + strlen(turn->profile.encoded_tools ?: "");
 
-	return history->tokens + (history->is_measured ? history->token_correction
-						       : (int64_t)fixed_bytes / BYTES_PER_TOKEN);
+	return (int64_t)(bytes + added_system_bytes(turn)) / BYTES_PER_TOKEN;
+}
+
+static int64_t share_of_room(const struct turn *turn, int hundredths)
+{
+	int64_t room = MAX(ask_window_tokens(turn) - fixed_tokens(turn),
+			   share_of_window(turn, LEAST_ROOM));
+
+	return room * hundredths / 100;
+}
+
+int64_t ask_request_tokens(const struct turn *turn)
+{
+	return fixed_tokens(turn) + turn->history->tokens + turn->history->token_correction;
+}
+
+/* NULL if there is none. The caller owns it. */
+static char *system_prompt(const struct turn *turn)
+{
+	const GString *added = turn->history->conversation.system;
+
+	if (!added->len)
+		return g_strdup(turn->profile.system);
+
+	g_autofree char *valid =
+		g_utf8_make_valid(added->str, (gssize)added->len); /* without NUL */
+	GString *prompt = g_string_new(turn->profile.system);
+
+	if (prompt->len)
+		g_string_append(prompt, "\n\n");
+	text_append_clipped(prompt, valid, strlen(valid),
+			    share_of_window(turn, ADDED_SYSTEM) * BYTES_PER_TOKEN);
+	return g_string_free(prompt, false);
 }
 
 static struct model_request request_for(const struct turn *turn,
@@ -56,7 +96,8 @@ static bool record_answer(struct turn *turn, struct ledger *ledger, const void *
 	const struct answer *answer = outcome;
 	const struct reply *reply = answer->reply;
 
-	if (!record_reply(ledger, reply, turn->history->wire, answer->live, answer->verdicts, err))
+	if (!remedy_record_trial(turn, ledger, err) ||
+	    !record_reply(ledger, reply, turn->history->wire, answer->live, answer->verdicts, err))
 		return false;
 	if (reply->finish == FINISH_REFUSAL)
 		return step_plan(turn, ledger,
@@ -78,19 +119,16 @@ static void learn_from(struct turn *turn, const struct usage *usage)
 	int64_t counted =
 		usage->input_tokens + usage->cache_read_tokens + usage->cache_write_tokens;
 
-	history->is_measured = counted;
-	history->token_correction = counted - history->tokens;
+	history->token_correction = counted ? counted - history->tokens - fixed_tokens(turn) : 0;
+	turn->suspects = 0;
 	turn->failures = turn->overflows = 0;
 	turn->has_compacted = false;
 }
 
 static bool converse(struct turn *turn, struct error *err)
 {
-	const struct conversation *conversation = &turn->history->conversation;
-	const char *own = turn->profile.system, *added = conversation->system->str;
-	g_autofree char *system =
-		*added ? g_strconcat(own ?: "", own ? "\n\n" : "", added, NULL) : NULL;
-	struct model_request request = request_for(turn, conversation);
+	g_autofree char *system = system_prompt(turn);
+	struct model_request request = request_for(turn, &turn->history->conversation);
 	struct live live = { .session_pk = turn->session_pk,
 			     .span_seq = turn->plan.after_seq,
 			     .thinking_id = id_generate("sevt"),
@@ -99,7 +137,7 @@ static bool converse(struct turn *turn, struct error *err)
 	struct error failure;
 
 	request.effort = turn->profile.effort;
-	request.system = system ?: own;
+	request.system = system;
 	request.tools = turn->profile.encoded_tools;
 	reply_init(&reply);
 	if (!model_ask(&request, &(struct model_observer){ live_on_progress, &live },
@@ -109,7 +147,10 @@ static bool converse(struct turn *turn, struct error *err)
 	g_autoptr(GArray) verdicts = verdicts_new(&reply, &turn->profile);
 
 	learn_from(turn, &reply.usage);
-	return step_commit(turn, record_answer, &(struct answer){ &reply, &live, verdicts }, err);
+	if (!step_commit(turn, record_answer, &(struct answer){ &reply, &live, verdicts }, err))
+		return false;
+	history_try_without(turn->history, 0);
+	return true;
 }
 
 struct summary {
@@ -124,6 +165,7 @@ static bool record_summary(struct turn *turn, struct ledger *ledger, const void 
 	const struct summary *summary = outcome;
 	struct thread *thread = &ledger->thread;
 
+	ledger->run.uncounted_steps++;
 	if (!record_end(ledger, summary->reply, summary->is_excerpt, err))
 		return false;
 	if (summary->is_excerpt &&
@@ -161,7 +203,7 @@ static bool ask_for_summary(const struct turn *turn, const struct compaction *co
 
 static bool compact(struct turn *turn, const struct compaction *compaction, struct error *err)
 {
-	size_t max_bytes = share_of_window(turn, SUMMARY_OUTPUT) * BYTES_PER_TOKEN;
+	size_t max_bytes = share_of_room(turn, SUMMARY_OUTPUT) * BYTES_PER_TOKEN;
 	g_autoptr(GString) text = g_string_new(NULL);
 	auto_reply struct reply reply = { 0 };
 	struct error failure;
@@ -198,13 +240,14 @@ static bool read_history(struct turn *turn, struct compaction *compaction, struc
 	if (!ledger_read(&ledger, err) || !history_catch_up(turn->history, ledger.db, err))
 		return false;
 
-	bool crowded = settings.vendor && !turn->has_compacted &&
-		       ask_request_tokens(turn) > share_of_window(turn, COMPACT_ABOVE);
+	bool crowded =
+		settings.vendor && !turn->has_compacted &&
+		ask_request_tokens(turn) - fixed_tokens(turn) > share_of_room(turn, COMPACT_ABOVE);
 
 	if (!crowded && !turn->must_compact)
 		return true;
-	return compaction_plan(compaction, turn->history, ledger.db,
-			       share_of_window(turn, KEPT_TAIL), err);
+	return compaction_plan(compaction, turn->history, ledger.db, share_of_room(turn, KEPT_TAIL),
+			       err);
 }
 
 /* Waits for no flush: were the commit before it lost, the request would only be repeated. */

@@ -64,6 +64,7 @@ struct history *history_take(int64_t thread_pk, const struct wire *wire)
 
 void history_give_back(struct history *history)
 {
+	history_try_without(history, 0);
 	/* It would push out all the others. */
 	if (footprint(history) > CACHE_MAX_BYTES / 2)
 		history_reset(history);
@@ -91,8 +92,15 @@ void history_reset(struct history *history)
 	conversation_clear(&history->conversation);
 	conversation_init(&history->conversation);
 	context_clear(&history->context);
-	history->last_pk = history->tokens = history->output_tokens = 0;
-	history->has_media = history->has_opaque = history->is_measured = false;
+	history->last_pk = history->tokens = history->token_correction = history->output_tokens = 0;
+	history->has_media = history->has_opaque = false;
+}
+
+void history_try_without(struct history *history, unsigned suspects)
+{
+	if (history->on_trial != suspects)
+		history_reset(history);
+	history->on_trial = suspects;
 }
 
 int64_t history_weigh(json_object *entry, size_t size)
@@ -112,12 +120,12 @@ int64_t history_weigh(json_object *entry, size_t size)
 static void screen(struct history *history, json_object *content, int64_t pk)
 {
 	json_each(block, content) {
-		if (pk <= history->context.no_opaque_pk)
+		if (pk <= history->context.no_opaque_pk || history->on_trial & SUSPECT_OPAQUE)
 			json_object_object_del(block, "opaque");
 		history->has_opaque |= wire_opaque(history->wire, block) != NULL;
 		if (!content_block_is_media(block))
 			continue;
-		if (pk > history->context.no_media_pk)
+		if (pk > history->context.no_media_pk && !(history->on_trial & SUSPECT_MEDIA))
 			history->has_media = true;
 		else
 			json_object_array_put_idx(content, block_index,
@@ -130,14 +138,15 @@ static void add_entry(struct history *history, const char *text, int64_t pk)
 	auto_json json_object *entry = json_parse_stored(text);
 	json_object *content = json_get(entry, "content");
 
-	history->tokens += history_weigh(entry, strlen(text));
 	history->last_pk = pk;
-	screen(history, content, pk);
 	/* Not every provider takes a system message in mid-conversation. */
-	if (json_text_is(entry, "role", "system"))
+	if (json_text_is(entry, "role", "system")) {
 		content_append_text(history->conversation.system, content);
-	else
-		history->wire->add_entry(&history->conversation, entry);
+		return;
+	}
+	history->tokens += history_weigh(entry, strlen(text));
+	screen(history, content, pk);
+	history->wire->add_entry(&history->conversation, entry);
 }
 
 static void add_summary(struct history *history)

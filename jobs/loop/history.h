@@ -9,6 +9,9 @@
 #include "core/context.h"
 #include "jobs/model/wire.h"
 
+/* What a provider may refuse a request for, as bits. */
+enum suspect { SUSPECT_MEDIA = 1 << 0, SUSPECT_OPAQUE = 1 << 1 };
+
 struct history {
 	int64_t thread_pk; /* first, as it is the key in the cache */
 	const struct wire *wire;
@@ -18,10 +21,10 @@ struct history {
 	struct context context;
 	struct conversation conversation;
 	bool has_media, has_opaque;
-	int64_t tokens; /* a guess, from the size of the entries */
+	unsigned on_trial; /* suspects that are left out, to see if the provider then answers */
+	int64_t tokens;	   /* a guess, from the size of the entries other than system messages */
 	/* What the provider counted for the last request, less what the guess was then. */
 	int64_t token_correction;
-	bool is_measured;
 
 	/* Limits that refusals have taught us, or 0. */
 	int64_t window_tokens, output_tokens;
@@ -36,6 +39,9 @@ void history_forget(int64_t thread_pk);
 bool history_catch_up(struct history *history, struct db *db, struct error *err);
 /* Has it read anew, as it must be once the thread's context has changed. */
 void history_reset(struct history *history);
+
+/* Leaves out just these suspects from now on. */
+void history_try_without(struct history *history, unsigned suspects);
 
 enum { BYTES_PER_TOKEN = 4 };
 /* About how many tokens a transcript entry takes. `size` is that of its text. */

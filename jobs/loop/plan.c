@@ -142,14 +142,14 @@ static bool plan_request(struct ledger *ledger, const struct rules *rules, struc
 	struct thread *thread = &ledger->thread;
 	int64_t repeats;
 
-	if (!run_count_repeats(thread, &ledger->run, &repeats, err))
+	if (!run_end_round(thread, &ledger->run, &repeats, err))
 		return false;
 	if (repeats >= rules->max_repeats)
 		return plan_give_up(
 			ledger, "tool_use_limit_reached_error",
-			"The agent keeps making the same call and getting the same result. " TO_GO_ON,
+			"The agent keeps making the same calls and getting the same results. " TO_GO_ON,
 			out, err);
-	if (ledger->run.steps >= rules->max_steps)
+	if (ledger->run.steps - ledger->run.uncounted_steps >= rules->max_steps)
 		return plan_give_up(
 			ledger, "tool_use_limit_reached_error",
 			"The turn has made as many model requests as one may. " TO_GO_ON, out, err);
@@ -175,6 +175,8 @@ bool plan_next(struct ledger *ledger, const struct rules *rules, const struct st
 		return false;
 	if (stop && !has_input)
 		return leave(ledger, stop, RUN_COMPLETED, out, err);
+	if (stop)
+		ledger->run.uncounted_steps = ledger->run.steps;
 	if (rules->overdue)
 		return end_in_error(ledger, RUN_TIMED_OUT, "unknown_error",
 				    "The turn has run for as long as one may. " TO_GO_ON, out, err);

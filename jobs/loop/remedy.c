@@ -15,6 +15,7 @@ enum {
 };
 
 #define REQUEST_FAILED "model_request_failed_error"
+#define MEDIA_REJECTED "media_rejected_error"
 #define TOO_LONG "compaction_limit_reached_error"
 
 struct remedy {
@@ -25,6 +26,7 @@ struct remedy {
 	int64_t delay_ms;
 	struct context context; /* borrows from the history */
 	bool changes_context;
+	unsigned trial; /* the suspects to leave out next, or 0 */
 };
 
 /* The wait doubles each time, with jitter so that sessions do not come back in step. */
@@ -39,14 +41,36 @@ static void wait_and_retry(struct turn *turn, const char *error_type, struct rem
 		remedy->course = WAIT;
 }
 
+static void leave_out(const struct history *history, int64_t *mark, struct remedy *remedy)
+{
+	*mark = history->last_pk;
+	remedy->changes_context = true;
+	remedy->course = GO_ON;
+}
+
+static void leave_out_media(const struct history *history, struct remedy *remedy)
+{
+	if (!history->has_media)
+		return;
+	remedy->error_type = MEDIA_REJECTED;
+	leave_out(history, &remedy->context.no_media_pk, remedy);
+}
+
 static void shrink_history(struct turn *turn, struct remedy *remedy)
 {
+	struct history *history = turn->history;
 	int64_t tokens = MIN(ask_request_tokens(turn) * 9 / 10, ask_window_tokens(turn));
 
 	remedy->error_type = TOO_LONG;
 	if (++turn->overflows > MAX_OVERFLOWS)
 		return;
-	turn->history->window_tokens = MAX(tokens, MIN_WINDOW_TOKENS);
+	if (history->has_media && turn->overflows > 1) {
+		leave_out_media(history, remedy);
+		return;
+	}
+	/* What media weigh is unknown, so a request with them teaches nothing of the window. */
+	if (!history->has_media)
+		history->window_tokens = MAX(tokens, MIN_WINDOW_TOKENS);
 	turn->must_compact = true;
 	remedy->error_type = NULL;
 	remedy->course = GO_ON;
@@ -65,10 +89,20 @@ static void shrink_output(struct turn *turn, struct remedy *remedy)
 	remedy->course = GO_ON;
 }
 
-static void leave_out(const struct history *history, int64_t *mark, struct remedy *remedy)
+/* A refusal that names no cause we know may yet be for something that can be left out. */
+static void try_without_suspects(struct turn *turn, struct remedy *remedy)
 {
-	*mark = history->last_pk;
-	remedy->changes_context = true;
+	const struct history *history = turn->history;
+	unsigned next = history->on_trial + 1;
+
+	turn->suspects |= (history->has_media ? SUSPECT_MEDIA : 0) |
+			  (history->has_opaque ? SUSPECT_OPAQUE : 0);
+	while (next <= turn->suspects && next & ~turn->suspects)
+		next++;
+	if (next > turn->suspects)
+		return;
+	remedy->trial = next;
+	remedy->error_type = NULL;
 	remedy->course = GO_ON;
 }
 
@@ -96,14 +130,14 @@ static void prescribe(struct turn *turn, struct remedy *remedy)
 		shrink_output(turn, remedy);
 		break;
 	case FAULT_MEDIA:
-		if (!history->has_media)
-			break;
-		remedy->error_type = "media_rejected_error";
-		leave_out(history, &remedy->context.no_media_pk, remedy);
+		leave_out_media(history, remedy);
 		break;
 	case FAULT_THINKING:
 		if (history->has_opaque)
 			leave_out(history, &remedy->context.no_opaque_pk, remedy);
+		break;
+	case FAULT_UNEXPLAINED:
+		try_without_suspects(turn, remedy);
 		break;
 	case FAULT_PERMANENT:
 		break;
@@ -116,6 +150,7 @@ static bool record_remedy(struct turn *turn, struct ledger *ledger, const void *
 	const struct remedy *remedy = outcome;
 	struct thread *thread = &ledger->thread;
 
+	ledger->run.uncounted_steps++;
 	if (!record_end(ledger, remedy->reply, true, err))
 		return false;
 	/* Then the request was most likely cut by us, and the turn is ending in any case. */
@@ -136,6 +171,17 @@ static bool record_remedy(struct turn *turn, struct ledger *ledger, const void *
 	       step_plan(turn, ledger, NULL, next, err);
 }
 
+static bool apply(struct turn *turn, const struct remedy *remedy, struct error *err)
+{
+	if (!step_commit(turn, record_remedy, remedy, err))
+		return false;
+	if (remedy->changes_context)
+		history_reset(turn->history);
+	if (remedy->trial)
+		history_try_without(turn->history, remedy->trial);
+	return true;
+}
+
 bool remedy_failure(struct turn *turn, const struct reply *reply, const char *message,
 		    struct error *err)
 {
@@ -147,11 +193,7 @@ bool remedy_failure(struct turn *turn, const struct reply *reply, const char *me
 	if (remedy.error_type && !turn->job->wakeup->cancelled)
 		log_warn("%s: a model request failed (%s); its session.error says why.",
 			 turn->session_id.text, remedy.error_type);
-	if (!step_commit(turn, record_remedy, &remedy, err))
-		return false;
-	if (remedy.changes_context)
-		history_reset(turn->history);
-	return true;
+	return apply(turn, &remedy, err);
 }
 
 bool remedy_nothing_to_compact(struct turn *turn, struct error *err)
@@ -159,8 +201,31 @@ bool remedy_nothing_to_compact(struct turn *turn, struct error *err)
 	struct remedy remedy = {
 		.error_type = TOO_LONG,
 		.message = "The last message, with the agent's system prompt and tools, is too "
-			   "long for the model. The next turn will see a summary of it."
+			   "long for the model. The next turn will see a summary of it.",
+		.context = turn->history->context,
 	};
 
-	return step_commit(turn, record_remedy, &remedy, err);
+	turn->must_compact = false;
+	if (turn->history->has_media)
+		remedy.message = "An image or a document is too large for the model.";
+	leave_out_media(turn->history, &remedy);
+	return apply(turn, &remedy, err);
+}
+
+bool remedy_record_trial(const struct turn *turn, struct ledger *ledger, struct error *err)
+{
+	const struct history *history = turn->history;
+	struct context context = history->context;
+
+	if (history->on_trial & SUSPECT_OPAQUE)
+		context.no_opaque_pk = history->last_pk;
+	if (history->on_trial & SUSPECT_MEDIA) {
+		context.no_media_pk = history->last_pk;
+		if (!record_error(
+			    &ledger->thread, MEDIA_REJECTED,
+			    "The provider answered only once images and documents were left out.",
+			    true, err))
+			return false;
+	}
+	return !history->on_trial || context_save(&ledger->thread, &context, err);
 }

@@ -14,3 +14,5 @@ bool remedy_failure(struct turn *turn, const struct reply *reply, const char *me
 		    struct error *err);
 /* The request was too long, and none of it is old enough to be summarised. */
 bool remedy_nothing_to_compact(struct turn *turn, struct error *err);
+/* The model has answered: what was left out on trial, if anything, stays out. */
+bool remedy_record_trial(const struct turn *turn, struct ledger *ledger, struct error *err);

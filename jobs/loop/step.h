@@ -23,6 +23,7 @@ struct turn {
 	int64_t step_since_ms;
 	/* Since the model last answered. */
 	int failures, overflows;
+	unsigned suspects; /* that the refused requests held */
 	bool must_compact, has_compacted;
 };
 

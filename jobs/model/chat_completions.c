@@ -6,7 +6,7 @@
 #include "jobs/model/wire.h"
 
 /* One string rather than a list of blocks, which not every server takes. */
-static void write_content(GString *out, json_object *content, const char *if_blank)
+static void write_content(GString *out, json_object *content)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 
@@ -14,7 +14,7 @@ static void write_content(GString *out, json_object *content, const char *if_bla
 	if (text->len)
 		emit_text_len(out, "content", text->str, text->len);
 	else
-		emit_text(out, "content", if_blank);
+		emit_text(out, "content", NULL);
 }
 
 static void write_call(GString *out, json_object *part)
@@ -120,13 +120,19 @@ static void write_user_with_media(GString *out, json_object *content)
 static void add_result(struct conversation *conversation, json_object *entry)
 {
 	json_object *content = json_get(entry, "content");
+	g_autoptr(GString) text = g_string_new(NULL);
 	GString *out = conversation->messages;
 
 	emit_object(out, NULL);
 	emit_text(out, "role", "tool");
 	emit_text(out, "tool_call_id", json_get_text(entry, "call_id"));
-	write_content(out, content,
-		      has_media(content) ? "The result is attached below." : WIRE_EMPTY_RESULT);
+	content_append_text(text, content);
+	if (!text->len)
+		g_string_append(text, has_media(content) ? "The result is attached below."
+							 : WIRE_EMPTY_RESULT);
+	if (json_get_bool(entry, "is_error")) /* this wire has no mark for one */
+		g_string_prepend(text, "Error: ");
+	emit_text_len(out, "content", text->str, text->len);
 	emit_object_end(out);
 	json_each(block, content) {
 		if (content_block_is_media(block))
@@ -151,7 +157,7 @@ static void add_entry(struct conversation *conversation, json_object *entry)
 	}
 	emit_object(out, NULL);
 	emit_text(out, "role", json_get_text(entry, "role"));
-	write_content(out, content, NULL);
+	write_content(out, content);
 	if (json_text_is(entry, "role", "assistant"))
 		write_assistant_members(out, content);
 	emit_object_end(out);

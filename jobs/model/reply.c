@@ -97,10 +97,30 @@ static bool mentions(const char *text, const char *const *words)
 }
 #define MENTIONS(text, ...) mentions(text, (const char *const[]){ __VA_ARGS__, NULL })
 
+/* As in "you requested 9000 tokens (1000 in the messages, 8000 in the completion)". */
+static bool output_outweighs_input(const char *error)
+{
+	g_autoptr(GRegex) shares = g_regex_new(
+		"\\((\\d+) (?:in the messages|of text input)[^)]*?(\\d+) in the (?:completion|output)",
+		G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	if (!g_regex_match(shares, error, 0, &match))
+		return false;
+
+	g_autofree char *input = g_match_info_fetch(match, 1);
+	g_autofree char *output = g_match_info_fetch(match, 2);
+
+	return g_ascii_strtoll(output, NULL, 10) > g_ascii_strtoll(input, NULL, 10);
+}
+
 /* Every provider words these differently, and few give them a code. */
 static enum fault classify_refusal(int64_t status, const char *error)
 {
-	if (MENTIONS(error, "max_tokens", "max_completion_tokens"))
+	if (MENTIONS(error, "max_tokens", "max_completion_tokens", "max_output_tokens") &&
+	    MENTIONS(error, "too large", "exceed", "maximum", "less than", "at most", "range", ">"))
+		return FAULT_OUTPUT_TOO_LONG;
+	if (output_outweighs_input(error))
 		return FAULT_OUTPUT_TOO_LONG;
 	if (MENTIONS(error, "prompt is too long", "context length", "context_length",
 		     "context size", "context window", "input token count", "too many tokens",
@@ -110,7 +130,7 @@ static enum fault classify_refusal(int64_t status, const char *error)
 		return FAULT_MEDIA;
 	if (MENTIONS(error, "signature", "thinking", "reasoning_content"))
 		return FAULT_THINKING;
-	return status == 413 ? FAULT_TOO_LONG : FAULT_PERMANENT;
+	return status == 413 ? FAULT_TOO_LONG : FAULT_UNEXPLAINED;
 }
 
 /* Providers agree on statuses, but inside a stream there is only the wording to go by. */

@@ -31,6 +31,7 @@ enum fault {
 	FAULT_OUTPUT_TOO_LONG,
 	FAULT_MEDIA,
 	FAULT_THINKING,
+	FAULT_UNEXPLAINED,
 };
 
 struct reply {

@@ -95,6 +95,7 @@ static void serve(int socket)
 
 bool launcher_start(int *watch, struct error *err)
 {
+	static const struct timeval patience = { .tv_sec = 10 };
 	pid_t runner = getpid(), pid;
 	int pair[2];
 
@@ -109,6 +110,7 @@ bool launcher_start(int *watch, struct error *err)
 		serve(pair[1]);
 	}
 	close(pair[1]);
+	setsockopt(pair[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
 	*watch = launcher_socket = pair[0];
 	return true;
 }
@@ -123,8 +125,11 @@ bool launcher_spawn(const char *directory, struct launched *out, struct error *e
 	if (size > PATH_MAX)
 		return fail(err, ERR_INTERNAL, "The workspace's path is too long.");
 	if (send(launcher_socket, directory, size, MSG_NOSIGNAL) < 0 ||
-	    channel_receive(launcher_socket, &problem, sizeof(problem), fds, FD_COUNT, 0) <= 0)
+	    channel_receive(launcher_socket, &problem, sizeof(problem), fds, FD_COUNT, 0) <= 0) {
+		/* One that is stuck is as good as gone: the runner sees this, and is replaced. */
+		shutdown(launcher_socket, SHUT_RDWR);
 		return fail(err, ERR_INTERNAL, "The sandbox launcher has gone.");
+	}
 	if (fds[PIDFD] < 0) {
 		drop_fd(&fds[CHANNEL]);
 		drop_fd(&fds[DIAGNOSTICS]);

@@ -6,11 +6,12 @@
 #include "base/text.h"
 
 /* Combinators and references can make the work exponential, or endless. */
-enum { MAX_STEPS = 200000, MAX_DEPTH = 256, PATTERN_STEPS = 200 };
+enum { MAX_STEPS = 200000, MAX_DEPTH = 256 };
 
 struct check {
 	json_object *root;
 	GString *path;
+	GHashTable *patterns; /* compiled, or NULL for one that proves nothing */
 	int steps, depth;
 	bool gave_up;
 	struct error *err;
@@ -73,6 +74,23 @@ static bool check_bounds(struct check *check, json_object *schema, const char *l
 	return true;
 }
 
+static void free_pattern(void *regex)
+{
+	if (regex)
+		g_regex_unref(regex);
+}
+
+static GRegex *compile(struct check *check, const char *pattern)
+{
+	if (!g_hash_table_contains(check->patterns, pattern)) {
+		g_autofree char *bounded = g_strconcat("(*LIMIT_MATCH=10000)", pattern, NULL);
+
+		g_hash_table_insert(check->patterns, (void *)pattern,
+				    g_regex_new(bounded, 0, 0, NULL));
+	}
+	return g_hash_table_lookup(check->patterns, pattern);
+}
+
 static bool check_string(struct check *check, json_object *schema, json_object *value)
 {
 	const char *pattern = json_get_text(schema, "pattern");
@@ -85,15 +103,14 @@ static bool check_string(struct check *check, json_object *schema, json_object *
 		return true;
 
 	/* A pattern that PCRE cannot compile, or match within its limit, proves nothing. */
-	g_autofree char *bounded = g_strconcat("(*LIMIT_MATCH=10000)", pattern, NULL);
-	g_autoptr(GRegex) regex = g_regex_new(bounded, 0, 0, NULL);
+	GRegex *regex = compile(check, pattern);
 	g_autoptr(GError) problem = NULL;
 
-	check->steps += PATTERN_STEPS;
-	if (!regex || g_regex_match_full(regex, text, (gssize)size, 0, 0, NULL, &problem) ||
-	    problem)
+	if (!regex || g_regex_match_full(regex, text, (gssize)size, 0, 0, NULL, &problem))
 		return true;
-	return refuse(check, "must match %s.", pattern);
+	if (problem)
+		g_hash_table_insert(check->patterns, (void *)pattern, NULL);
+	return problem || refuse(check, "must match %s.", pattern);
 }
 
 static bool check_child(struct check *check, const char *name, json_object *schema,
@@ -224,7 +241,10 @@ static bool check_value(struct check *check, json_object *schema, json_object *v
 bool schema_check(json_object *schema, json_object *value, struct error *err)
 {
 	g_autoptr(GString) path = g_string_new(NULL);
+	g_autoptr(GHashTable) patterns =
+		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_pattern);
 
-	return check_value(&(struct check){ .root = schema, .path = path, .err = err }, schema,
-			   value);
+	return check_value(
+		&(struct check){ .root = schema, .path = path, .patterns = patterns, .err = err },
+		schema, value);
 }

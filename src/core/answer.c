@@ -136,6 +136,40 @@ bool answer_resume(struct thread *thread, struct run *turn, struct error *err)
 	return run_save(thread, turn, RUN_QUEUED, err) && status_run(thread, err);
 }
 
+static bool is_revoked(const struct tool_call *call, json_object *old_tools, json_object *tools)
+{
+	enum policy policy = toolset_policy(tools, call->name, call->custom);
+	bool is_barred = policy == POLICY_NEVER || policy == POLICY_DISABLED;
+	bool ran_unasked = toolset_policy(old_tools, call->name, call->custom) == POLICY_ALLOW;
+
+	if (call->state == CALL_READY)
+		return is_barred || (ran_unasked && policy != POLICY_ALLOW);
+	return call->state == CALL_ASKING && is_barred;
+}
+
+bool answer_review(struct thread *thread, struct run *turn, json_object *old_tools,
+		   json_object *tools, struct error *err)
+{
+	g_autoptr(GPtrArray) calls = NULL;
+	bool waits_for_less = false;
+
+	if (!tool_call_list_open(thread, &calls, err))
+		return false;
+	for (unsigned i = 0; i < calls->len; i++) {
+		struct tool_call *call = calls->pdata[i];
+
+		if (!is_revoked(call, old_tools, tools))
+			continue;
+		waits_for_less |= call->state == CALL_ASKING;
+		call->state = CALL_REFUSED;
+		call->refusal =
+			g_strdup("The call was not run: its tool's permission has changed.");
+		if (!tool_call_save(thread, call, err))
+			return false;
+	}
+	return !waits_for_less || answer_resume(thread, turn, err);
+}
+
 enum { PK, ID, STATE, SESSION_ID, THREAD_ID, AGENT_NAME, NAME, CUSTOM, INPUT, CREATED_AT };
 
 #define FROM_WAITING                                                                               \

@@ -16,3 +16,6 @@ bool answer_resume(struct thread *thread, struct run *turn, struct error *err);
 
 /* The calls that wait for a client, within a project. */
 extern const struct listing answer_pending_listing;
+/* Refuses those of a waiting turn's calls that its agent's new tools would not let run. */
+bool answer_review(struct thread *thread, struct run *turn, json_object *old_tools,
+		   json_object *tools, struct error *err);

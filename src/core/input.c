@@ -145,7 +145,10 @@ static bool accept_message(struct intake *intake, json_object *input, struct eve
 static bool request_interrupt(struct thread *thread, struct run *turn, struct id id,
 			      struct error *err)
 {
-	if (!*turn->interrupt_id.text)
+	/* A second one is meant for the turn that queued messages would start after the first. */
+	if (*turn->interrupt_id.text)
+		turn->holds_input = true;
+	else
 		turn->interrupt_id = id;
 	thread->wake_runner = true;
 	thread->interrupted_run_pk = turn->pk;

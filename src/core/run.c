@@ -31,7 +31,8 @@ bool run_create(struct thread *thread, enum run_kind kind, struct run *out, stru
 }
 
 #define SELECT_RUN                                                                                 \
-	"SELECT pk, kind, state, steps, span_id, interrupt_id, holds_input, active_ms FROM runs"
+	"SELECT pk, kind, state, steps, span_id, interrupt_id, holds_input, active_ms,"            \
+	" uncounted_steps FROM runs"
 #define UNFINISHED " WHERE thread_pk = ?1 AND finished_at IS NULL"
 #define SELECT_UNFINISHED SELECT_RUN " INDEXED BY runs_open" UNFINISHED
 
@@ -53,6 +54,7 @@ static bool find(struct db *db, const char *sql, int64_t key, struct run *out, s
 			.interrupt_id = id_from(column_text(stmt, 5)),
 			.holds_input = column_int(stmt, 6),
 			.active_ms = column_int(stmt, 7),
+			.uncounted_steps = column_int(stmt, 8),
 		};
 	return true;
 }
@@ -84,7 +86,7 @@ bool run_save(struct thread *thread, struct run *run, enum run_state state, stru
 {
 	static const char save[] =
 		"UPDATE runs SET state = ?2, steps = ?3, span_id = nullif(?4, ''),"
-		" interrupt_id = nullif(?5, ''), holds_input = ?6,"
+		" interrupt_id = nullif(?5, ''), holds_input = ?6, uncounted_steps = ?8,"
 		" queued_ms = queued_ms + (state = 'queued') * max(?7 - updated_at, 0),"
 		" active_ms = active_ms + (state = 'running') * max(?7 - updated_at, 0),"
 		" waiting_ms = waiting_ms + (state = 'waiting') * max(?7 - updated_at, 0),"
@@ -98,7 +100,8 @@ bool run_save(struct thread *thread, struct run *run, enum run_state state, stru
 	thread->wake_runner |= state == RUN_QUEUED;
 	if (!query_run(thread->db, save,
 		       ARGS(run->pk, run_state_names[state], run->steps, run->span_id.text,
-			    run->interrupt_id.text, run->holds_input, thread->now_ms),
+			    run->interrupt_id.text, run->holds_input, thread->now_ms,
+			    run->uncounted_steps),
 		       err))
 		return false;
 	if (moves[state])
@@ -141,20 +144,24 @@ bool run_set_error(struct thread *thread, const struct run *run, const char *typ
 			 ARGS(run->pk, type), err);
 }
 
-bool run_note_call(struct thread *thread, int64_t fingerprint, struct error *err)
+bool run_note_call(struct thread *thread, uint32_t fingerprint, struct error *err)
 {
 	static const char sql[] =
-		"UPDATE runs INDEXED BY runs_open"
-		" SET repeats = iif(last_call = ?2, repeats + 1, 1), last_call = ?2" UNFINISHED;
+		"UPDATE runs INDEXED BY runs_open SET round = ifnull(round, 0) + ?2" UNFINISHED;
 
-	return query_run(thread->db, sql, ARGS(thread->pk, fingerprint), err);
+	return query_run(thread->db, sql, ARGS(thread->pk, (int64_t)fingerprint), err);
 }
 
-bool run_count_repeats(const struct thread *thread, const struct run *run, int64_t *out,
-		       struct error *err)
+bool run_end_round(struct thread *thread, const struct run *run, int64_t *repeats,
+		   struct error *err)
 {
-	return query_integer(thread->db, "SELECT repeats FROM runs WHERE pk = ?1", ARGS(run->pk),
-			     out, err);
+	static const char end[] =
+		"UPDATE runs SET repeats = iif(round = last_round, repeats + 1, 1),"
+		" last_round = round, round = NULL WHERE pk = ?1 AND round IS NOT NULL";
+
+	return query_run(thread->db, end, ARGS(run->pk), err) &&
+	       query_integer(thread->db, "SELECT repeats * changes() FROM runs WHERE pk = ?1",
+			     ARGS(run->pk), repeats, err);
 }
 
 sqlite3_stmt *run_scan_due(struct db *db, struct error *err)

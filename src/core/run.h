@@ -26,11 +26,13 @@ struct run {
 	int64_t pk; /* 0 if there is no such run */
 	enum run_kind kind;
 	enum run_state state;
-	int64_t active_ms;	/* spent running, when it was last saved */
-	int64_t steps;		/* model requests so far */
-	struct id span_id;	/* the model request in flight, or empty */
-	struct id interrupt_id; /* the interrupt to apply, or empty */
-	bool holds_input;	/* after that interrupt, queued messages start no new turn */
+	int64_t active_ms;	 /* spent running, when it was last saved */
+	int64_t steps;		 /* model requests so far */
+	int64_t uncounted_steps; /* of those: failures, summaries, and answers to earlier messages
+				  */
+	struct id span_id;	 /* the model request in flight, or empty */
+	struct id interrupt_id;	 /* the interrupt to apply, or empty */
+	bool holds_input;	 /* after that interrupt, queued messages start no new turn */
 };
 
 /* What a step adds to its run's record. */
@@ -61,10 +63,10 @@ bool run_set_error(struct thread *thread, const struct run *run, const char *typ
 		   struct error *err);
 
 /* Notes a finished call of the thread's turn, by a hash of its name, input and result. */
-bool run_note_call(struct thread *thread, int64_t fingerprint, struct error *err);
-/* How many of the latest calls were all the same. */
-bool run_count_repeats(const struct thread *thread, const struct run *run, int64_t *out,
-		       struct error *err);
+bool run_note_call(struct thread *thread, uint32_t fingerprint, struct error *err);
+/* Ends a round of calls. *repeats is how many in a row were the same, or 0 if this had no calls. */
+bool run_end_round(struct thread *thread, const struct run *run, int64_t *repeats,
+		   struct error *err);
 
 enum run_scan_column { RUN_SCAN_THREAD_PK, RUN_SCAN_INTERRUPTED_PK };
 /* All runs that are queued or running. For an auto_stmt variable. */

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "core/agent.h"
+#include "core/answer.h"
 #include "core/definition.h"
 #include "core/environment.h"
 #include "core/event.h"
@@ -257,12 +258,20 @@ bool session_update(struct thread *primary, json_object *patch, struct error *er
 		emit_json(event.json, "agent", agent->str);
 	if (event.json->len == empty_length)
 		return true;
+
+	bool affects_turn = agent_changed && turn.pk;
+	auto_json json_object *before =
+		affects_turn ? json_parse_stored(column_text(row, AGENT)) : NULL;
+	auto_json json_object *after = affects_turn ? json_parse_stored(agent->str) : NULL;
+
 	query_release(&row);
 	return query_run(primary->db, sql,
 			 ARGS(primary->session_pk, title, metadata->str,
 			      agent_changed ? agent->str : NULL, primary->now_ms),
 			 err) &&
-	       event_append(primary, &event, err);
+	       event_append(primary, &event, err) &&
+	       (!affects_turn || answer_review(primary, &turn, json_get(before, "tools"),
+					       json_get(after, "tools"), err));
 }
 
 /* Gives up the turn that waits for an answer, if there is one. */

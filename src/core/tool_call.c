@@ -109,8 +109,8 @@ static bool close_call(struct thread *thread, struct tool_call *call, const char
 	if (!tool_call_load_input(thread, call, err))
 		return false;
 
-	int64_t fingerprint = (int64_t)(g_str_hash(call->name) ^ g_str_hash(call->input)) << 31 ^
-			      g_str_hash(blocks);
+	uint32_t fingerprint =
+		(g_str_hash(call->name) ^ g_str_hash(call->input)) * 31 + g_str_hash(blocks);
 	g_autoptr(GString) entry = g_string_new(NULL);
 
 	emit_object(entry, NULL);

@@ -227,3 +227,14 @@ bool toolset_check_input(json_object *tools, const char *name, json_object *inpu
 	}
 	return fail(err, ERR_INVALID, "The agent no longer has the tool %s.", name);
 }
+
+enum policy toolset_policy(json_object *tools, const char *name, bool is_custom)
+{
+	if (!is_custom)
+		return toolset_builtin_policy(tools, name);
+	json_each(tool, tools) {
+		if (json_text_is(tool, "type", "custom") && json_text_is(tool, "name", name))
+			return toolset_custom_policy(tool);
+	}
+	return POLICY_DISABLED;
+}

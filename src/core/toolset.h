@@ -18,6 +18,8 @@ bool toolset_write(GString *out, json_object *tools, struct error *err);
 /* These take `tools` as toolset_write() wrote them. */
 enum policy toolset_builtin_policy(json_object *tools, const char *name);
 enum policy toolset_custom_policy(json_object *tool);
+/* Of a tool of either kind. */
+enum policy toolset_policy(json_object *tools, const char *name, bool is_custom);
 /* As the API spells it. */
 const char *policy_name(enum policy policy);
 /* Checks the arguments of a call against the schema of the tool with this name. */

@@ -125,6 +125,46 @@ test('if it is the output that does not fit, less of that is asked for', async (
   await stack.assertUsable(session);
 });
 
+test('an output limit is also lowered when the refusal only gives its share', async (t) => {
+  const stack = await ownStack(t, { provider: 'anthropic' });
+  stack.model.intercept = ({ body }) =>
+    body.max_tokens > 8192
+      ? refusal(
+          `maximum context length is 9000 (10 in the messages, ${body.max_tokens} in the completion)`,
+        )
+      : undefined;
+  const events = await (await stack.api.session()).say('Hello');
+  assert.deepEqual([errorsOf(events), stack.model.requests.length], [[], 3]);
+
+  stack.model.intercept = () => refusal("Unsupported parameter: 'max_tokens'");
+  const refused = await (await stack.api.session()).say('Hello');
+  assert.deepEqual(
+    [errorsOf(refused), stack.model.requests.length],
+    [['model_request_failed_error exhausted'], 4],
+  );
+});
+
+test('system messages can neither fill the window nor be cut short by a NUL', async (t) => {
+  const stack = await ownStack(t, { config: { context_window: 20_000 } });
+  const session = await stack.api.session();
+  const seen = limit(stack.model, 20_000, []);
+  for (const text of ['First\0 rule.', 'word '.repeat(25_000), 'Last rule.'])
+    await session.send({ type: 'system.message', content: [{ type: 'text', text }] });
+  assert.deepEqual([errorsOf(await session.say('Hello')), seen.refused], [[], []]);
+  assert.match(stack.model.requests.at(-1).system, /First. rule\..*left out.*Last rule\.$/s);
+});
+
+test('a large system prompt does not cause a summary before every step', async (t) => {
+  const stack = await ownStack(t, { config: { context_window: 20_000 } });
+  const session = await stack.api.session({ system: 'word '.repeat(12_500) });
+  const seen = limit(
+    stack.model,
+    20_000,
+    Array.from({ length: 10 }, (_, i) => bash(`echo ${i}`)),
+  );
+  assert.deepEqual([errorsOf(await session.say('Go')), seen.summaries.length], [[], 0]);
+});
+
 test('a message that can never fit is reported once, and the next one works', async (t) => {
   const stack = await ownStack(t);
   const session = await stack.api.session();
@@ -225,6 +265,32 @@ for (const provider of PROVIDERS) {
     });
   });
 }
+
+test('media refused in unknown words is left out only if that helps', async (t) => {
+  const stack = await ownStack(t);
+  const session = await stack.api.session();
+  const hasMedia = ({ history }) => history.some(({ media }) => media.length);
+  stack.model.intercept = () => refusal('Something else is wrong.');
+  assert.deepEqual(errorsOf(await session.say([IMAGE])), ['model_request_failed_error exhausted']);
+
+  stack.model.intercept = (request) =>
+    hasMedia(request) ? refusal('Unable to download the file.') : undefined;
+  assert.deepEqual(errorsOf(await session.say('Again')), ['media_rejected_error retrying']);
+  await stack.assertUsable(session);
+  assert.deepEqual(stack.model.requests.map(hasMedia), [true, false, true, false, false, false]);
+});
+
+test('a document that overflows the window does not make the window seem small', async (t) => {
+  const stack = await ownStack(t);
+  const session = await stack.api.session();
+  stack.model.intercept = ({ history }) =>
+    history.some(({ media }) => media.length) ? refusal('prompt is too long') : undefined;
+  assert.deepEqual(errorsOf(await session.say([DOCUMENT])), ['media_rejected_error retrying']);
+  const events = await session.say(
+    stack.model.script(printing(20_000, 'a'), printing(20_000, 'b')),
+  );
+  assert.deepEqual([errorsOf(events), ofType(events, COMPACTED)], [[], []]);
+});
 
 test('media that is not what it says is refused before it is stored', async (t) => {
   const { api } = await ownStack(t);

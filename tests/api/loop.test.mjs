@@ -377,3 +377,41 @@ test('SIGTERM pauses a long turn between two steps, so no command is cut off', a
   assert.deepEqual([results.length, results.filter((result) => result.is_error)], [count, []]);
   assert.equal((await lastRun(session)).attempts, 1);
 });
+
+test('a second interrupt holds back the message between the two', async (t) => {
+  const stack = await ownStack(t);
+  const session = await stack.api.session();
+  await session.begin(stack.model.script(bash('sleep 7411')));
+  await until(() => stack.server.isRunning('sleep 7411'));
+  await session.send({ type: 'user.interrupt' }, userMessage('Next'), { type: 'user.interrupt' });
+  await session.settled();
+  assert.equal(stack.model.requests.length, 1);
+});
+
+test('failed requests and earlier messages do not use up max_turns', async (t) => {
+  const stack = await ownStack(t);
+  const session = await stack.api.session({ max_turns: 2 });
+  const steps = [
+    { status: 500, body: {} },
+    bash('true'),
+    { text: 'one' },
+    bash('true'),
+    { text: 'two' },
+  ];
+  stack.model.intercept = () => async () => {
+    if (steps.length === 3) await session.send(userMessage('And another'));
+    return steps.shift();
+  };
+  const events = await session.say('Go');
+  assert.deepEqual([steps, events.at(-1).stop_reason.type], [[], 'end_turn']);
+});
+
+test('replies that repeat the same two calls are stopped too', async (t) => {
+  const stack = await ownStack(t);
+  stack.model.intercept = () => ({ calls: [...bash('echo a').calls, ...bash('echo b').calls] });
+  const events = await (await stack.api.session()).say('Go');
+  assert.deepEqual(
+    [errorsOf(events), stack.model.requests.length],
+    [['tool_use_limit_reached_error exhausted'], 30],
+  );
+});

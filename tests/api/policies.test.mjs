@@ -26,6 +26,36 @@ describe('policies', () => {
   const hasFile = (session, name) =>
     fs.existsSync(`${stack.server.state}/sandbox/${session.id}/workspace/${name}`);
 
+  for (const [change, tools] of [
+    ['gone', []],
+    ['to be confirmed', [toolset('always_ask')]],
+  ]) {
+    test(`a call that has yet to run is refused once its tool is ${change}`, async () => {
+      const asking = { name: 'write', permission_policy: { type: 'always_ask' } };
+      const session = await stack.api.session({ tools: [toolset('always_allow', [asking])] });
+      const calls = [call('write', { file_path: 'a', content: 'a' }), bash('touch ran')].flatMap(
+        (step) => step.calls,
+      );
+      const [id] = waitingFor(await session.say(stack.model.script({ calls })));
+      await stack.api.post(session.path, { agent: { tools } });
+      await session.send(confirm(id, 'deny'));
+      const results = ofType(await session.settled(), 'agent.tool_result');
+      assert.match(textOf(results[1]), /permission has changed/);
+      assert.ok(!hasFile(session, 'ran'));
+    });
+  }
+
+  test('a long list of patterned values does not hide a wrong type after it', async () => {
+    const properties = { ids: { type: 'array', items: { pattern: '^a' } }, n: { type: 'integer' } };
+    const session = await stack.api.session({
+      tools: [customTool('tag', { input_schema: { type: 'object', properties } })],
+    });
+    const events = await session.say(
+      stack.model.script(call('tag', { ids: Array(5000).fill('a'), n: 'rm' })),
+    );
+    assert.match(textOf(ofType(events, 'agent.tool_result')[0]), /not valid: n /);
+  });
+
   for (const policy of ['always_ask', 'auto']) {
     test(`under ${policy}, a call runs only once it is allowed`, async () => {
       const session = await stack.api.session({ tools: [toolset(policy)] });
@@ -56,7 +86,7 @@ describe('policies', () => {
     assert.equal(ofType(await session.settled(), 'user.tool_confirmation').length, 1);
     assert.equal(
       stack.model.requests.at(-1).history.at(-1).text,
-      'The user denied this call. Not today.',
+      'Error: The user denied this call. Not today.',
     );
     assert.ok(!hasFile(session, 'ran'));
   });

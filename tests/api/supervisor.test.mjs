@@ -85,6 +85,16 @@ for (const signal of ['SIGKILL', 'SIGSTOP']) {
   });
 }
 
+test('a runner whose launcher is stuck is replaced, and the turn ends', async (t) => {
+  const stack = await ownStack(t, { crashes: true });
+  const [launcher] = stack.server.processes('ma-launcher');
+  process.kill(launcher.pid, 'SIGSTOP');
+  const session = await stack.api.session();
+  await session.say(stack.model.script(bash('true')));
+  await until(() => !isAlive(launcher));
+  assert.match((await stack.tools(session, bash('echo again')))[0].text, /again\n$/);
+});
+
 test('a command that a crash cut off is reported, never run again, and the turn goes on', async (t) => {
   const stack = await ownStack(t, { crashes: true });
   const session = await stack.api.session();

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { bash } from '../support/model.mjs';
 import { isAlive } from '../support/processes.mjs';
 import { ownStack } from '../support/stack.mjs';
 import { until } from '../support/wait.mjs';
@@ -26,6 +27,9 @@ test(`${KILLS} kills from seed ${SEED} lose nothing, repeat nothing and leave no
   const random = seededRandom(SEED);
   const workload = new Workload(stack);
   const everSeen = new Map();
+  const keeper = await stack.api.session();
+  await stack.tools(keeper, bash('setsid sleep 7777 &'));
+  const background = await until(() => server.processes('sleep')[0]);
   await workload.start(6);
 
   for (let kills = 0; kills < KILLS; kills++) {
@@ -43,6 +47,8 @@ test(`${KILLS} kills from seed ${SEED} lose nothing, repeat nothing and leave no
       );
       kill(candidates[random(candidates.length)].pid, 'SIGKILL');
     }
+    if (!['ma-pool', 'ma-relay', 'nginx'].includes(victim))
+      await until(() => !isAlive(background), 'a background process to end with its runner');
   }
 
   const totals = await workload.finish();
