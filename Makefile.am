@@ -31,6 +31,7 @@ libcore_a_SOURCES = \
 	src/base/media.h \
 	src/base/schema.c src/base/schema.h \
 	src/base/schema_check.c src/base/schema_check.h \
+	src/base/seal.c src/base/seal.h \
 	src/base/sse.c src/base/sse.h \
 	src/base/text.c src/base/text.h \
 	src/base/timestamp.c src/base/timestamp.h \
@@ -41,8 +42,11 @@ libcore_a_SOURCES = \
 	src/core/agent.c src/core/agent.h \
 	src/core/answer.c src/core/answer.h \
 	src/core/api_key.c src/core/api_key.h \
+	src/core/budget.c src/core/budget.h \
 	src/core/builtin.c src/core/builtin.h \
+	src/core/charge.c src/core/charge.h \
 	src/core/config.c src/core/config.h \
+	src/core/connection.c src/core/connection.h \
 	src/core/content.c src/core/content.h \
 	src/core/context.c src/core/context.h \
 	src/core/definition.c src/core/definition.h \
@@ -50,20 +54,33 @@ libcore_a_SOURCES = \
 	src/core/event.c src/core/event.h \
 	src/core/idempotency.c src/core/idempotency.h \
 	src/core/input.c src/core/input.h \
+	src/core/keyring.c src/core/keyring.h \
 	src/core/metadata.c src/core/metadata.h \
+	src/core/money.c src/core/money.h \
 	src/core/notice.c src/core/notice.h \
 	src/core/page.c src/core/page.h \
+	src/core/preset.c src/core/preset.h \
+	src/core/price.c src/core/price.h \
+	src/core/project_event.c src/core/project_event.h \
+	src/core/provider.c src/core/provider.h \
+	src/core/report.c src/core/report.h \
 	src/core/run.c src/core/run.h \
 	src/core/run_record.c src/core/run_record.h \
+	src/core/secret.c src/core/secret.h \
 	src/core/seed.c src/core/seed.h \
 	src/core/session.c src/core/session.h \
+	src/core/session_budget.c src/core/session_budget.h \
+	src/core/settings.c src/core/settings.h \
+	src/core/settings_check.c src/core/settings_check.h \
 	src/core/stack.c src/core/stack.h \
 	src/core/status.c src/core/status.h \
+	src/core/target.c src/core/target.h \
 	src/core/thread.c src/core/thread.h \
 	src/core/tool_call.c src/core/tool_call.h \
 	src/core/toolset.c src/core/toolset.h \
 	src/core/transcript.c src/core/transcript.h \
 	src/core/usage.c src/core/usage.h \
+	src/core/vendor.c src/core/vendor.h \
 	src/core/workspace.c src/core/workspace.h
 
 libfront_a_SOURCES = \
@@ -71,12 +88,14 @@ libfront_a_SOURCES = \
 	fcgi/dispatch.c fcgi/dispatch.h \
 	fcgi/guide.c fcgi/guide.h \
 	fcgi/peer.c fcgi/peer.h \
+	fcgi/probe.c fcgi/probe.h \
 	fcgi/query_string.c fcgi/query_string.h \
 	fcgi/replay.c fcgi/replay.h \
 	fcgi/request.c fcgi/request.h \
 	fcgi/response.c fcgi/response.h \
 	fcgi/route.c fcgi/route.h \
 	fcgi/relay/batch.c fcgi/relay/batch.h \
+	fcgi/relay/errand.c fcgi/relay/errand.h \
 	fcgi/relay/frame.h \
 	fcgi/relay/outlet.c fcgi/relay/outlet.h \
 	fcgi/relay/output.c fcgi/relay/output.h \
@@ -86,19 +105,27 @@ libfront_a_SOURCES = \
 	fcgi/routes/api_keys.c \
 	fcgi/routes/environments.c \
 	fcgi/routes/events.c fcgi/routes/events.h \
+	fcgi/routes/presets.c \
+	fcgi/routes/providers.c \
 	fcgi/routes/runs.c \
 	fcgi/routes/runtime.c \
 	fcgi/routes/sessions.c \
-	fcgi/routes/threads.c
+	fcgi/routes/settings.c \
+	fcgi/routes/spending.c \
+	fcgi/routes/threads.c \
+	fcgi/routes/upkeep.c
 
 libjobs_a_SOURCES = \
+	jobs/errand.c jobs/errand.h \
 	jobs/job.h \
 	jobs/ledger.c jobs/ledger.h \
-	jobs/settings.c jobs/settings.h \
 	jobs/wakeup.c jobs/wakeup.h \
 	jobs/worker.c jobs/worker.h \
 	jobs/loop/ask.c jobs/loop/ask.h \
+	jobs/loop/bill.c jobs/loop/bill.h \
+	jobs/loop/chain.c jobs/loop/chain.h \
 	jobs/loop/compaction.c jobs/loop/compaction.h \
+	jobs/loop/format.c jobs/loop/format.h \
 	jobs/loop/history.c jobs/loop/history.h \
 	jobs/loop/live.c jobs/loop/live.h \
 	jobs/loop/plan.c jobs/loop/plan.h \
@@ -109,11 +136,17 @@ libjobs_a_SOURCES = \
 	jobs/loop/turn.c jobs/loop/turn.h \
 	jobs/loop/verdict.c jobs/loop/verdict.h \
 	jobs/model/anthropic.c \
+	jobs/model/catalogue.c jobs/model/catalogue.h \
 	jobs/model/chat_completions.c \
+	jobs/model/endpoint.c jobs/model/endpoint.h \
 	jobs/model/model.c jobs/model/model.h \
+	jobs/model/openrouter.c jobs/model/openrouter.h \
+	jobs/model/probe.c jobs/model/probe.h \
 	jobs/model/reply.c jobs/model/reply.h \
+	jobs/model/responses.c \
 	jobs/model/wire.c jobs/model/wire.h \
 	jobs/net/http.c jobs/net/http.h \
+	jobs/net/turnstile.c jobs/net/turnstile.h \
 	jobs/sandbox/bubblewrap.c jobs/sandbox/bubblewrap.h \
 	jobs/sandbox/fleet.c jobs/sandbox/fleet.h \
 	jobs/sandbox/launcher.c jobs/sandbox/launcher.h \
@@ -130,6 +163,7 @@ managed_agents_SOURCES = \
 	src/cli/list.c \
 	src/cli/main.c \
 	src/cli/reload.c src/cli/reload.h \
+	src/cli/secrets.c \
 	src/cli/start.c \
 	src/cli/terminal.c src/cli/terminal.h \
 	src/cli/server/child.c src/cli/server/child.h \
@@ -171,6 +205,7 @@ STARTER_FILES = conf/workspace/assistant.yaml conf/workspace/config.yaml conf/wo
 src/store/migrate.$(OBJEXT): $(MIGRATIONS)
 src/cli/init.$(OBJEXT): $(STARTER_FILES)
 src/cli/server/nginx.$(OBJEXT): conf/nginx.conf.in
+src/core/price.$(OBJEXT): conf/prices.yaml
 
 check_PROGRAMS = unit-tests fragile-disk.so
 unit_tests_SOURCES = \
@@ -180,6 +215,7 @@ unit_tests_SOURCES = \
 	tests/unit/json_test.c \
 	tests/unit/preview_test.c \
 	tests/unit/schema_check_test.c \
+	tests/unit/seal_test.c \
 	tests/unit/sse_test.c \
 	tests/unit/store_test.c \
 	tests/unit/turn_test.c \
@@ -200,6 +236,6 @@ print-cppflags:
 	@echo $(AM_CPPFLAGS)
 .PHONY: print-cppflags
 
-EXTRA_DIST = bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/nginx.conf.in $(MIGRATIONS) \
+EXTRA_DIST = bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/nginx.conf.in conf/prices.yaml $(MIGRATIONS) \
 	$(STARTER_FILES) package.json package-lock.json tests/run.mjs tests/api tests/bench tests/faults \
 	tests/support

@@ -1,6 +1,5 @@
 #include "fcgi/dispatch.h"
 
-#include "base/log.h"
 #include "fcgi/auth.h"
 #include "fcgi/query_string.h"
 #include "fcgi/replay.h"
@@ -22,15 +21,18 @@ static bool decode(struct request *req, const struct route *route, struct error 
 
 	if (query && !query_string_parse(query, route->query, &req->query, err))
 		return false;
-	if (body->len && !json_parse(body->str, body->len, &req->body, err))
+	if (body->len && !json_parse(body->str, body->len, &req->body, err)) {
+		err->rule = err->kind == ERR_INVALID ? "invalid_json" : NULL;
 		return false;
+	}
 	if (!req->body && route->body)
 		req->body = json_object_new_object();
 	if (route->translate && !route->translate(req, err))
 		return false;
 	req->input = g_malloc0(route->input_size);
 	return (!req->query || field_decode(route->query, req->query, NULL, err)) &&
-	       (!req->body || field_decode(route->body, req->body, req->input, err));
+	       (!req->body || route->checks_own_body ||
+		field_decode(route->body, req->body, req->input, err));
 }
 
 static bool handle(struct request *req, const struct route *route, struct error *err)
@@ -38,6 +40,7 @@ static bool handle(struct request *req, const struct route *route, struct error 
 	if (route->in_session &&
 	    !thread_open_primary(req->db, req->project, req->params[0], &req->thread, err))
 		return false;
+	req->thread.api_key_pk = req->key_pk;
 	return route->handle(req, err);
 }
 
@@ -66,6 +69,7 @@ static bool execute(struct request *req, struct error *err)
 
 void dispatch(struct request *req, int connection, GString *wire)
 {
+	struct errand_grant errand = { req->id, request_variable(req, "ANTHROPIC_VERSION") };
 	struct error err;
 	bool ok = execute(req, &err);
 
@@ -73,19 +77,22 @@ void dispatch(struct request *req, int connection, GString *wire)
 		/* The relay must have the stream before the runner can have text for it. */
 		if (req->streams)
 			ok = notice_stream(req->thread.session_pk, &req->grant, connection, &err);
+		else if (req->errand)
+			ok = notice_errand(&errand, req->errand, connection, &err);
 		thread_announce(&req->thread);
 		if (req->keys_changed)
 			notice_keys_changed();
 	}
-	if (ok && req->streams)
-		return; /* the relay waits for the disk in our place */
+	if (ok && (req->streams || req->errand))
+		return; /* whoever answers waits for the disk in our place */
 
 	db_await_durable(req->db);
 	if (ok) {
-		response_write_json(wire, req->id.text, req->reply, req->replayed);
+		response_write_json(wire, req->id.text, req->reply,
+				    (req->replayed ? RESPONSE_REPLAYED : 0) |
+					    (req->is_deferred ? RESPONSE_ACCEPTED : 0));
 		return;
 	}
-	if (err.kind == ERR_INTERNAL)
-		log_error("%s: %s", req->id.text, err.message);
-	response_write_error(wire, req->id.text, &err, request_variable(req, "ANTHROPIC_VERSION"));
+	response_write_error(wire, req->id.text, &err,
+			     req->beside_error ? req->beside_error->str : NULL, errand.official);
 }

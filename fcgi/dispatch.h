@@ -4,7 +4,7 @@
 #include "fcgi/request.h"
 
 /*
- * Writes the response to `wire` once all that it tells of is on disk. For a stream it writes
- * nothing, and gives the relay a copy of `connection` instead.
+ * Writes the response to `wire` once all that it tells of is on disk. For a stream or an errand
+ * it writes nothing, and gives the relay a copy of `connection` instead.
  */
 void dispatch(struct request *req, int connection, GString *wire);

@@ -1,7 +1,8 @@
 /*
  * replay.h - the header Idempotency-Key: a write that is sent again gets its first answer.
  *
- * A write that failed changed nothing, and is not remembered. A stream is sent again from the log.
+ * A write that failed changed nothing, and is not remembered. A stream is sent again from the log,
+ * and an errand is run again.
  */
 #pragma once
 

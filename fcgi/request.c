@@ -15,6 +15,21 @@ void request_stream(struct request *req, const struct stream_grant *grant)
 	req->grant.request_id = req->id;
 }
 
+GString *request_begin_errand(struct request *req, const char *task)
+{
+	req->errand = g_string_new(NULL);
+	emit_object(req->errand, NULL);
+	emit_text(req->errand, "do", task);
+	return req->errand;
+}
+
+GString *request_begin_beside_error(struct request *req)
+{
+	req->beside_error = g_string_new(NULL);
+	emit_object(req->beside_error, NULL);
+	return req->beside_error;
+}
+
 void request_begin_deleted(struct request *req, const char *type)
 {
 	emit_object(req->reply, NULL);
@@ -31,5 +46,9 @@ void request_clear(struct request *req)
 	json_object_put(req->body);
 	g_free(req->input);
 	g_free(req->sha256);
+	if (req->errand)
+		g_string_free(req->errand, true);
+	if (req->beside_error)
+		g_string_free(req->beside_error, true);
 	g_clear_pointer(&req->prepared, g_ptr_array_unref);
 }

@@ -24,7 +24,10 @@ struct request {
 	GString *reply; /* JSON, written by the handler */
 	bool streams;	/* instead, the relay takes the connection over with `grant` */
 	struct stream_grant grant;
+	GString *errand;       /* or the runner answers this, through the relay */
+	GString *beside_error; /* an object whose members a failure's body also gets */
 	bool keys_changed;
+	bool is_deferred; /* what was asked for is yet to happen */
 
 	/* See replay.h. */
 	char *sha256;
@@ -36,6 +39,10 @@ struct request {
 const char *request_variable(const struct request *req, const char *name);
 /* Has the relay answer, from the session that the route is within. */
 void request_stream(struct request *req, const struct stream_grant *grant);
+/* Has the runner answer. Returns the errand as an open object, for the caller to finish. */
+GString *request_begin_errand(struct request *req, const char *task);
+/* Returns an open object, for the caller to finish before it fails. */
+GString *request_begin_beside_error(struct request *req);
 /* The usual reply to a DELETE, as an open object. */
 void request_begin_deleted(struct request *req, const char *type);
 void request_clear(struct request *req);

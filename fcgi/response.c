@@ -3,6 +3,7 @@
 #include <fastcgi.h>
 
 #include "base/emit.h"
+#include "base/log.h"
 
 /* nginx sends one request a connection, and always numbers it 1. */
 enum { REQUEST_NUMBER = 1, MAX_HEAD_BYTES = 512 };
@@ -17,7 +18,10 @@ static const struct {
 	[ERR_NOT_FOUND] = { "404 Not Found", "not_found_error", "not_found" },
 	[ERR_BAD_METHOD] = { "405 Method Not Allowed", "invalid_request_error", NULL },
 	[ERR_CONFLICT] = { "409 Conflict", "conflict_error", "conflict" },
+	[ERR_STALE] = { "409 Conflict", "revision_conflict", NULL },
 	[ERR_TOO_LARGE] = { "413 Content Too Large", "request_too_large", NULL },
+	[ERR_UNPROCESSABLE] = { "422 Unprocessable Content", "validation_error", NULL },
+	[ERR_UPSTREAM] = { "502 Bad Gateway", "api_error", "upstream_error" },
 	[ERR_DISK_FULL] = { "507 Insufficient Storage", "api_error", "internal_error" },
 	[ERR_UNAVAILABLE] = { "503 Service Unavailable", "api_error", "internal_error" },
 };
@@ -63,16 +67,21 @@ static void write_whole(GString *wire, const char *headers, const char *request_
 	response_end(wire);
 }
 
-void response_write_json(GString *wire, const char *request_id, const GString *body, bool replayed)
+void response_write_json(GString *wire, const char *request_id, const GString *body, unsigned marks)
 {
-	write_whole(wire, replayed ? "Idempotency-Replayed: true\r\n" : "", request_id, body);
+	char headers[MAX_HEAD_BYTES];
+
+	g_snprintf(headers, sizeof(headers), "%s%s",
+		   marks & RESPONSE_ACCEPTED ? "Status: 202\r\n" : "",
+		   marks & RESPONSE_REPLAYED ? "Idempotency-Replayed: true\r\n" : "");
+	write_whole(wire, headers, request_id, body);
 }
 
-static void write_details(GString *body, const struct error *err)
+static void write_details(GString *body, const char *code, const struct error *err)
 {
 	emit_object(body, "details");
-	if (err->code)
-		emit_text(body, "error_code", err->code);
+	if (code)
+		emit_text(body, "error_code", code);
 	if (*err->field) {
 		emit_array(body, "issues");
 		emit_object(body, NULL);
@@ -85,16 +94,20 @@ static void write_details(GString *body, const struct error *err)
 }
 
 void response_write_error(GString *wire, const char *request_id, const struct error *err,
-			  bool official)
+			  const char *beside, bool official)
 {
+	const char *code = err->code ?: err->rule;
+	bool is_conflict = err->kind == ERR_CONFLICT || err->kind == ERR_STALE;
 	const char *guide_type = official ? NULL : error_wire[err->kind].guide_type;
 	g_autoptr(GString) body = g_string_new(NULL);
 	/* The official SDK would repeat a request twice over a conflict that cannot clear. */
 	g_autofree char *headers = g_strconcat(
 		"Status: ", error_wire[err->kind].status, "\r\n",
-		err->kind == ERR_CONFLICT ? "x-should-retry: false\r\n" : "",
+		is_conflict ? "x-should-retry: false\r\n" : "",
 		err->kind == ERR_UNAUTHENTICATED ? "WWW-Authenticate: Bearer\r\n" : "", NULL);
 
+	if (err->kind == ERR_INTERNAL)
+		log_error("%s: %s", request_id, err->message);
 	emit_object(body, NULL);
 	emit_text(body, "type", "error");
 	emit_object(body, "error");
@@ -103,11 +116,13 @@ void response_write_error(GString *wire, const char *request_id, const struct er
 		  err->kind == ERR_INTERNAL ? "The server failed. Its log gives the cause, under "
 					      "the id of this request."
 					    : err->message);
-	if (err->code)
-		emit_text(body, "code", err->code);
-	if (err->code || *err->field)
-		write_details(body, err);
+	if (code)
+		emit_text(body, "code", code);
+	if (code || *err->field)
+		write_details(body, code, err);
 	emit_object_end(body);
+	if (beside)
+		emit_members(body, beside);
 	emit_text(body, "request_id", request_id);
 	emit_object_end(body);
 	write_whole(wire, headers, request_id, body);

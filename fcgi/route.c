@@ -3,8 +3,9 @@
 #include <string.h>
 
 static const struct route *const tables[] = {
-	agent_routes,	    session_routes, event_routes,   thread_routes,
-	environment_routes, api_key_routes, runtime_routes, run_routes,
+	agent_routes,	session_routes,	 event_routes,	thread_routes,	 environment_routes,
+	api_key_routes, runtime_routes,	 run_routes,	settings_routes, provider_routes,
+	preset_routes,	spending_routes, upkeep_routes,
 };
 
 /* Copies the {segments} of `path` to `params`, unless that is NULL. */

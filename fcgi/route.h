@@ -22,7 +22,8 @@ struct route {
 	const char *path; /* a {segment} matches any one; the first row that matches wins */
 	route_step *handle;
 	enum access access;
-	bool in_session; /* the first segment is a session, whose primary thread is opened */
+	bool in_session;      /* the first segment is a session, whose primary thread is opened */
+	bool checks_own_body; /* the handler does, to report more than the first fault */
 	const struct field *query;
 	const struct field *body;
 	size_t input_size;     /* of the struct that `body` fills, if it fills one */
@@ -35,10 +36,15 @@ extern const struct route agent_routes[];
 extern const struct route api_key_routes[];
 extern const struct route environment_routes[];
 extern const struct route event_routes[];
+extern const struct route preset_routes[];
+extern const struct route provider_routes[];
 extern const struct route run_routes[];
 extern const struct route runtime_routes[];
 extern const struct route session_routes[];
+extern const struct route spending_routes[];
+extern const struct route settings_routes[];
 extern const struct route thread_routes[];
+extern const struct route upkeep_routes[];
 
 /* Fills req->params too. */
 bool route_find(struct request *req, const struct route **out, struct error *err);

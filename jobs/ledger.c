@@ -26,9 +26,12 @@ bool ledger_read(struct ledger *ledger, struct error *err)
 bool ledger_write(struct ledger *ledger, int64_t thread_pk, int64_t run_pk, struct error *err)
 {
 	ledger->db = g_async_queue_pop(connections);
-	return db_begin_write(ledger->db, err) &&
-	       thread_open(ledger->db, thread_pk, &ledger->thread, err) &&
-	       run_load(ledger->db, run_pk, &ledger->run, err);
+	if (!db_begin_write(ledger->db, err) ||
+	    !thread_open(ledger->db, thread_pk, &ledger->thread, err) ||
+	    !run_load(ledger->db, run_pk, &ledger->run, err))
+		return false;
+	ledger->thread.api_key_pk = ledger->run.api_key_pk;
+	return true;
 }
 
 bool ledger_commit(struct ledger *ledger, struct error *err)

@@ -13,15 +13,17 @@
 #include <sanitizer/lsan_interface.h>
 #endif
 
+#include "base/channel.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "core/notice.h"
+#include "core/settings.h"
 #include "core/stack.h"
+#include "jobs/errand.h"
 #include "jobs/ledger.h"
 #include "jobs/net/http.h"
 #include "jobs/sandbox/fleet.h"
 #include "jobs/sandbox/launcher.h"
-#include "jobs/settings.h"
 #include "jobs/worker.h"
 
 enum {
@@ -55,12 +57,20 @@ static bool wake_due_runs(struct db *db, struct error *err)
 	return step == QUERY_DONE;
 }
 
-static void take_hint(void)
+static void take_notice(void)
 {
-	struct runner_notice notice;
+	static struct {
+		struct runner_notice notice;
+		char errand[NOTICE_MAX_ERRAND_BYTES];
+	} message;
+	int pipe = -1;
+	ssize_t size =
+		channel_receive(STACK_FD_INBOX, &message, sizeof(message), &pipe, 1, MSG_DONTWAIT);
 
-	if (recv(STACK_FD_INBOX, &notice, sizeof(notice), MSG_DONTWAIT) == sizeof(notice))
-		worker_wake(notice.thread_pk, notice.interrupted_run_pk);
+	if (size == sizeof(message.notice))
+		worker_wake(message.notice.thread_pk, message.notice.interrupted_run_pk);
+	else if (pipe >= 0)
+		errand_start(message.errand, size - sizeof(message.notice), pipe);
 }
 
 /* Call before any thread exists, so that all of them leave the signal to this descriptor. */
@@ -99,10 +109,20 @@ static bool dispatch(struct dispatcher *dispatcher, int64_t timeout_ms)
 	}
 	if (poll(polls, POLL_COUNT, (int)MIN(timeout_ms, dispatcher->next_poll_ms - now_ms)) <= 0)
 		return true;
-	take_hint();
+	take_notice();
 	if (polls[TERMINATE].revents)
 		return read(polls[TERMINATE].fd, &signal, sizeof(signal)) < 0;
 	return !polls[LAUNCHER].revents;
+}
+
+static int64_t drain_limit_ms(struct db *db)
+{
+	auto_settings struct settings settings = { 0 };
+	struct error err;
+
+	if (!settings_load(db, &settings, &err))
+		log_error("Cannot read the settings: %s", err.message);
+	return settings.limits.drain_seconds * 1000;
 }
 
 /*
@@ -111,7 +131,7 @@ static bool dispatch(struct dispatcher *dispatcher, int64_t timeout_ms)
  */
 static void drain(struct dispatcher *dispatcher)
 {
-	int64_t limit_ms = settings.limits.drain_seconds * 1000, start_ms = clock_steady_ms();
+	int64_t limit_ms = drain_limit_ms(dispatcher->db), start_ms = clock_steady_ms();
 
 	for (int64_t spent_ms = 0; workers_drain(spent_ms >= limit_ms / 3) && spent_ms < limit_ms;
 	     spent_ms = clock_steady_ms() - start_ms) {
@@ -138,8 +158,8 @@ int main(int argc, char **argv)
 	fleet_init();
 	ledger_init();
 	http_init();
-	settings_load();
 	workers_init();
+	errands_init();
 
 	struct dispatcher dispatcher = {
 		stack_connect(),

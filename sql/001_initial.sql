@@ -72,10 +72,13 @@ CREATE TABLE session (
 	cache_read_tokens INTEGER NOT NULL DEFAULT 0,
 	cache_write_tokens INTEGER NOT NULL DEFAULT 0,
 	active_ms INTEGER NOT NULL DEFAULT 0,
+	nano_usd INTEGER NOT NULL DEFAULT 0,
+	unpriced INTEGER NOT NULL DEFAULT 0,
 	created_at INTEGER NOT NULL,
 	updated_at INTEGER NOT NULL,
 	archived_at INTEGER,
 	deleted_at INTEGER,
+	budget_cents INTEGER NOT NULL DEFAULT 0, -- 0 for none
 	agent_override TEXT -- takes the place of the version's snapshot
 ) STRICT;
 CREATE INDEX session_by_project ON session (project_id) WHERE deleted_at IS NULL;
@@ -93,6 +96,8 @@ CREATE TABLE thread (
 	cache_read_tokens INTEGER NOT NULL DEFAULT 0,
 	cache_write_tokens INTEGER NOT NULL DEFAULT 0,
 	active_ms INTEGER NOT NULL DEFAULT 0,
+	nano_usd INTEGER NOT NULL DEFAULT 0,
+	unpriced INTEGER NOT NULL DEFAULT 0,
 	created_at INTEGER NOT NULL,
 	updated_at INTEGER NOT NULL, -- when its status last changed
 	archived_at INTEGER
@@ -160,10 +165,13 @@ CREATE TABLE runs (
 	span_id TEXT,      -- the span.model_request_start that has no end yet
 	interrupt_id TEXT, -- the user.interrupt that was accepted and is yet to be applied
 	holds_input INTEGER NOT NULL DEFAULT FALSE, -- queued messages start no turn after it
+	api_key_pk INTEGER NOT NULL, -- 0 on a server without keys
+	resume_at INTEGER,           -- set while a budget has it paused
 	error TEXT,
 	attempts INTEGER NOT NULL DEFAULT 0,
 	stalls INTEGER NOT NULL DEFAULT 0, -- attempts since a step was last finished
 	steps INTEGER NOT NULL DEFAULT 0,
+	retry_at INTEGER NOT NULL DEFAULT 0, -- the end of the wait after a failed request
 	failed_steps INTEGER NOT NULL DEFAULT 0,
 	uncounted_steps INTEGER NOT NULL DEFAULT 0, -- towards the limit
 	-- Hashes of the calls and results of the latest reply, and of the one before.
@@ -197,6 +205,133 @@ CREATE TABLE idempotency (
 ) STRICT;
 CREATE INDEX idempotency_by_session ON idempotency (session_pk) WHERE session_pk IS NOT NULL;
 
+-- These two have one row each.
+CREATE TABLE settings (
+	revision INTEGER NOT NULL,
+	was_edited INTEGER NOT NULL, -- through the API, so config.yaml no longer counts
+	created_at INTEGER NOT NULL,
+	document TEXT NOT NULL CHECK (json_valid(document))
+) STRICT;
+
+CREATE TABLE keyring (
+	key_id TEXT -- of the key that every secret is sealed with
+) STRICT;
+
+CREATE TABLE secret (
+	owner TEXT PRIMARY KEY,
+	sealed TEXT NOT NULL
+) STRICT;
+
+-- Providers, prices and the names of models are shared by all projects.
+CREATE TABLE provider (
+	pk INTEGER PRIMARY KEY,
+	id TEXT NOT NULL UNIQUE,
+	name TEXT NOT NULL,
+	vendor TEXT NOT NULL,
+	base_url TEXT,
+	api TEXT NOT NULL,
+	key_shown TEXT, -- a reference to a variable, or the mask for a key in `secret`
+	key_fingerprint TEXT,
+	key_version INTEGER NOT NULL DEFAULT 0,
+	created_at INTEGER NOT NULL,
+	updated_at INTEGER NOT NULL,
+	removed_at INTEGER
+) STRICT;
+CREATE UNIQUE INDEX provider_by_name ON provider (name) WHERE removed_at IS NULL;
+
+CREATE TABLE preset (
+	pk INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL REFERENCES project,
+	name TEXT NOT NULL,
+	display_name TEXT NOT NULL,
+	provider_pk INTEGER NOT NULL REFERENCES provider,
+	model TEXT NOT NULL,
+	request TEXT NOT NULL, -- a hash of what asked for it, so that asking again is harmless
+	created_at INTEGER NOT NULL,
+	archived_at INTEGER,
+	settings TEXT NOT NULL CHECK (json_valid(settings)),
+	UNIQUE (project_id, name)
+) STRICT;
+
+CREATE TABLE price (
+	pk INTEGER PRIMARY KEY,
+	id TEXT NOT NULL,
+	provider TEXT NOT NULL,
+	model TEXT NOT NULL,
+	is_own INTEGER NOT NULL, -- the operator's, rather than from conf/prices.yaml
+	rates TEXT NOT NULL CHECK (json_valid(rates)),
+	UNIQUE (provider, model, is_own)
+) STRICT;
+
+CREATE TABLE model (
+	pk INTEGER PRIMARY KEY,
+	label TEXT NOT NULL UNIQUE
+) STRICT;
+
+-- One model request. A source is 0 for unavailable, 1 for estimated and 2 for reported.
+CREATE TABLE charge (
+	pk INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL REFERENCES project,
+	session_pk INTEGER NOT NULL REFERENCES session,
+	model_pk INTEGER NOT NULL REFERENCES model,
+	span_id TEXT NOT NULL,
+	created_at INTEGER NOT NULL,
+	usage_source INTEGER NOT NULL,
+	cost_source INTEGER NOT NULL,
+	input_tokens INTEGER NOT NULL,
+	output_tokens INTEGER NOT NULL,
+	cache_read_tokens INTEGER NOT NULL,
+	cache_write_tokens INTEGER NOT NULL,
+	nano_usd INTEGER NOT NULL
+) STRICT;
+CREATE INDEX charge_by_session ON charge (session_pk);
+
+-- The charges of one UTC day, added up. `account` says what `subject` is the key of: 0 for the
+-- project itself, then 1 to 4 for an agent, an API key, a model and a session.
+CREATE TABLE total (
+	project_id INTEGER NOT NULL,
+	account INTEGER NOT NULL,
+	subject INTEGER NOT NULL,
+	day INTEGER NOT NULL,
+	requests INTEGER NOT NULL,
+	usage_reported INTEGER NOT NULL,
+	usage_unavailable INTEGER NOT NULL,
+	cost_reported INTEGER NOT NULL,
+	cost_unavailable INTEGER NOT NULL,
+	input_tokens INTEGER NOT NULL,
+	output_tokens INTEGER NOT NULL,
+	cache_read_tokens INTEGER NOT NULL,
+	cache_write_tokens INTEGER NOT NULL,
+	nano_usd INTEGER NOT NULL,
+	PRIMARY KEY (project_id, account, subject, day)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE budget (
+	pk INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL REFERENCES project,
+	id TEXT NOT NULL UNIQUE,
+	account INTEGER NOT NULL, -- as in `total`
+	subject INTEGER NOT NULL,
+	subject_id TEXT,
+	period TEXT NOT NULL,
+	limit_cents INTEGER NOT NULL,
+	alert_percent INTEGER NOT NULL,
+	-- The first day of the period in which each was last announced.
+	alerted_day INTEGER NOT NULL DEFAULT 0,
+	reached_day INTEGER NOT NULL DEFAULT 0,
+	created_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX budget_by_subject ON budget (project_id, account, subject);
+
+CREATE TABLE project_event (
+	pk INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL REFERENCES project,
+	id TEXT NOT NULL UNIQUE,
+	body TEXT NOT NULL
+) STRICT;
+
+INSERT INTO settings VALUES (0, FALSE, unixepoch() * 1000, '{}');
+INSERT INTO keyring VALUES (NULL);
 INSERT INTO project (id, name) VALUES (1, 'default');
 INSERT INTO environment (project_id, id, name, config, metadata, created_at, updated_at)
 VALUES (1, 'env_default', 'default',

@@ -13,7 +13,7 @@
 struct outlet;
 
 struct outlet_owner {
-	void (*on_ready)(struct outlet *outlet);  /* after it was not */
+	void (*on_ready)(struct outlet *outlet);  /* after it was not; never after a last write */
 	void (*on_closed)(struct outlet *outlet); /* from the loop, never within a call here */
 };
 

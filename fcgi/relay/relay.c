@@ -6,14 +6,16 @@
 #include <sys/socket.h>
 
 #include "base/channel.h"
+#include "base/cleanup.h"
 #include "base/clock.h"
 #include "base/log.h"
 #include "core/stack.h"
+#include "fcgi/relay/errand.h"
 #include "fcgi/relay/topic.h"
 
 enum { POLL_INTERVAL_MS = 1000, PING_INTERVAL_MS = 15000, MAX_NOTICES_A_ROUND = 512 };
 
-static void take_notice(const struct relay_notice *notice, const char *text, size_t size, int fd)
+static void take_notice(const struct relay_notice *notice, const char *text, size_t size, int *fds)
 {
 	switch (notice->type) {
 	case NOTICE_APPENDED:
@@ -26,12 +28,20 @@ static void take_notice(const struct relay_notice *notice, const char *text, siz
 		topic_live(notice->session_pk, &notice->live, text, size);
 		break;
 	case NOTICE_STREAM:
-		if (fd >= 0)
-			topic_subscribe(notice->session_pk, &notice->grant, fd);
+		if (fds[0] >= 0)
+			topic_subscribe(notice->session_pk, &notice->grant, take_fd(&fds[0]));
 		else
 			log_error("A stream was dropped: the limit on open files is reached.");
 		break;
+	case NOTICE_ERRAND:
+		if (fds[1] >= 0)
+			errand_await(uv_default_loop(), &notice->errand, take_fd(&fds[0]),
+				     take_fd(&fds[1]));
+		else
+			log_error("A request was dropped: the limit on open files is reached.");
+		break;
 	}
+	drop_fd(&fds[0]);
 }
 
 static void on_inbox(uv_poll_t *poll, int status, int events)
@@ -42,13 +52,13 @@ static void on_inbox(uv_poll_t *poll, int status, int events)
 	} message;
 
 	for (int count = 0; count < MAX_NOTICES_A_ROUND; count++) {
-		int fd;
-		ssize_t size = channel_receive(STACK_FD_INBOX, &message, sizeof(message), &fd, 1,
-					       MSG_DONTWAIT);
+		int fds[2];
+		ssize_t size = channel_receive(STACK_FD_INBOX, &message, sizeof(message), fds,
+					       G_N_ELEMENTS(fds), MSG_DONTWAIT);
 
 		if (size < (ssize_t)sizeof(message.notice))
 			break;
-		take_notice(&message.notice, message.text, size - sizeof(message.notice), fd);
+		take_notice(&message.notice, message.text, size - sizeof(message.notice), fds);
 	}
 	if (atomic_exchange(&stack.state->relay_overflowed, false))
 		topics_refresh();

@@ -194,7 +194,7 @@ static bool answer_if_settled(struct subscriber *subscriber, struct round *round
 		return true;
 	if (!session_write(relay.db, subscriber->topic->session_pk, round->frames, err))
 		return false;
-	response_write_json(round->wire, subscriber->grant.request_id.text, round->frames, false);
+	response_write_json(round->wire, subscriber->grant.request_id.text, round->frames, 0);
 	outlet_write(&subscriber->outlet, round->wire, true);
 	return true;
 }

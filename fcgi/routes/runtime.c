@@ -5,9 +5,10 @@
 #include "core/agent.h"
 #include "core/seed.h"
 #include "core/stack.h"
+#include "fcgi/probe.h"
 #include "fcgi/route.h"
 
-enum { MIN_FREE_BYTES = 4 << 20, MAX_RUNNER_SILENCE_MS = 10000 };
+enum { MIN_FREE_BYTES = 4 << 20 };
 
 struct reload_input {
 	bool force;
@@ -37,7 +38,7 @@ static bool check_health(struct error *err)
 	    disk.f_bavail * disk.f_frsize < MIN_FREE_BYTES)
 		return fail_code(err, ERR_UNAVAILABLE, "disk_full",
 				 "Unhealthy: the server's disk is full.");
-	if (clock_steady_ms() - stack.state->runner_beat_ms > MAX_RUNNER_SILENCE_MS)
+	if (!probe_runner())
 		return fail_code(err, ERR_UNAVAILABLE, "runner_down",
 				 "Unhealthy: the job runner is not running.");
 	return true;

@@ -20,7 +20,10 @@ static bool handle_get(struct request *req, struct error *err)
 
 static bool handle_create(struct request *req, struct error *err)
 {
-	return session_create(req->db, req->project, req->input, &req->thread, err) &&
+	struct session_input *input = req->input;
+
+	input->api_key_pk = req->key_pk;
+	return session_create(req->db, req->project, input, &req->thread, err) &&
 	       handle_get(req, err);
 }
 

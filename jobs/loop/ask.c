@@ -6,10 +6,10 @@
 #include "core/content.h"
 #include "core/event.h"
 #include "jobs/loop/compaction.h"
+#include "jobs/loop/format.h"
 #include "jobs/loop/record.h"
 #include "jobs/loop/remedy.h"
 #include "jobs/model/model.h"
-#include "jobs/settings.h"
 
 /* In hundredths of the window. */
 enum { SUMMARY_INPUT = 60, ADDED_SYSTEM = 40, LEAST_ROOM = 10 };
@@ -19,7 +19,7 @@ enum { SUMMARY_TRIES = 4 };
 
 int64_t ask_window_tokens(const struct turn *turn)
 {
-	return turn->history->window_tokens ?: settings.context_window;
+	return turn->history->window_tokens ?: turn->target->context_window;
 }
 
 static int64_t share_of_window(const struct turn *turn, int hundredths)
@@ -78,14 +78,17 @@ static char *system_prompt(const struct turn *turn)
 static struct model_request request_for(const struct turn *turn,
 					const struct conversation *conversation)
 {
-	return (struct model_request){ .model = turn->profile.model,
-				       .max_output_tokens = turn->history->output_tokens
-								    ?: settings.max_output_tokens,
+	return (struct model_request){ .target = turn->target,
+				       .silence_seconds = turn->limits.model_silence_seconds,
+				       .max_output_tokens =
+					       turn->history->output_tokens
+						       ?: turn->target->max_output_tokens,
 				       .conversation = conversation };
 }
 
 struct answer {
 	const struct reply *reply;
+	const struct bill *bill;
 	const struct live *live;
 	GArray *verdicts;
 };
@@ -97,7 +100,8 @@ static bool record_answer(struct turn *turn, struct ledger *ledger, const void *
 	const struct reply *reply = answer->reply;
 
 	if (!remedy_record_trial(turn, ledger, err) ||
-	    !record_reply(ledger, reply, turn->history->wire, answer->live, answer->verdicts, err))
+	    !record_reply(ledger, reply, turn->history, answer->live, answer->verdicts, err) ||
+	    !record_end(ledger, answer->bill, false, err))
 		return false;
 	if (reply->finish == FINISH_REFUSAL)
 		return step_plan(turn, ledger,
@@ -136,7 +140,7 @@ static bool converse(struct turn *turn, struct error *err)
 	auto_reply struct reply reply = { 0 };
 	struct error failure;
 
-	request.effort = turn->profile.effort;
+	request.effort = turn->profile.effort ?: turn->target->effort;
 	request.system = system;
 	request.tools = turn->profile.encoded_tools;
 	reply_init(&reply);
@@ -145,16 +149,21 @@ static bool converse(struct turn *turn, struct error *err)
 		return remedy_failure(turn, &reply, failure.message, err);
 
 	g_autoptr(GArray) verdicts = verdicts_new(&reply, &turn->profile);
+	struct bill bill = bill_for(turn->target, &reply, ask_request_tokens(turn));
 
 	learn_from(turn, &reply.usage);
-	if (!step_commit(turn, record_answer, &(struct answer){ &reply, &live, verdicts }, err))
+	if (!format_check(turn->target, &reply, &failure))
+		return format_reject(turn, &reply, &bill, failure.message, err);
+	turn->misfits = 0;
+	if (!step_commit(turn, record_answer, &(struct answer){ &reply, &bill, &live, verdicts },
+			 err))
 		return false;
 	history_try_without(turn->history, 0);
 	return true;
 }
 
 struct summary {
-	const struct reply *reply;
+	struct bill bill;
 	struct context context;
 	bool is_excerpt; /* the model gave none */
 };
@@ -166,7 +175,7 @@ static bool record_summary(struct turn *turn, struct ledger *ledger, const void 
 	struct thread *thread = &ledger->thread;
 
 	ledger->run.uncounted_steps++;
-	if (!record_end(ledger, summary->reply, summary->is_excerpt, err))
+	if (!record_end(ledger, &summary->bill, summary->is_excerpt, err))
 		return false;
 	if (summary->is_excerpt &&
 	    !record_error(thread, "compaction_limit_reached_error",
@@ -190,6 +199,7 @@ static bool ask_for_summary(const struct turn *turn, const struct compaction *co
 		struct conversation conversation;
 		struct model_request request = request_for(turn, &conversation);
 
+		request.is_plain = true;
 		reply_clear(reply);
 		reply_init(reply);
 		conversation_init(&conversation);
@@ -212,10 +222,13 @@ static bool compact(struct turn *turn, const struct compaction *compaction, stru
 	if (!ok && reply.fault != FAULT_TOO_LONG)
 		return remedy_failure(turn, &reply, failure.message, err);
 
-	struct summary summary = { &reply, turn->history->context,
-				   .is_excerpt = !ok || reply.finish == FINISH_REFUSAL ||
-						 content_text_is_blank(reply.text->str,
-								       reply.text->len) };
+	struct summary summary = {
+		bill_for(turn->target, &reply,
+			 MIN(turn->history->tokens, share_of_window(turn, SUMMARY_INPUT))),
+		turn->history->context,
+		.is_excerpt = !ok || reply.finish == FINISH_REFUSAL ||
+			      content_text_is_blank(reply.text->str, reply.text->len)
+	};
 
 	if (summary.is_excerpt)
 		compaction_write_excerpt(compaction, max_bytes, text);
@@ -241,7 +254,7 @@ static bool read_history(struct turn *turn, struct compaction *compaction, struc
 		return false;
 
 	bool crowded =
-		settings.vendor && !turn->has_compacted &&
+		!turn->target->problem && !turn->has_compacted &&
 		ask_request_tokens(turn) - fixed_tokens(turn) > share_of_room(turn, COMPACT_ABOVE);
 
 	if (!crowded && !turn->must_compact)

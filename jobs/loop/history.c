@@ -30,6 +30,7 @@ static void history_free(struct history *history)
 		return;
 	conversation_clear(&history->conversation);
 	context_clear(&history->context);
+	g_free(history->model);
 	g_free(history);
 }
 
@@ -48,16 +49,15 @@ static struct history *evict(int64_t thread_pk)
 	return history;
 }
 
-struct history *history_take(int64_t thread_pk, const struct wire *wire)
+struct history *history_take(int64_t thread_pk)
 {
 	LOCK_SCOPE(&cache.lock);
 	struct history *history = evict(thread_pk);
 
-	if (history && history->wire == wire)
+	if (history)
 		return history;
-	history_free(history);
 	history = g_new(struct history, 1);
-	*history = (struct history){ .thread_pk = thread_pk, .wire = wire, .link.data = history };
+	*history = (struct history){ .thread_pk = thread_pk, .link.data = history };
 	conversation_init(&history->conversation);
 	return history;
 }
@@ -96,6 +96,17 @@ void history_reset(struct history *history)
 	history->has_media = history->has_opaque = false;
 }
 
+void history_aim(struct history *history, const struct wire *wire, const char *model)
+{
+	if (history->wire == wire && !g_strcmp0(history->model, model))
+		return;
+	history_reset(history);
+	g_free(history->model);
+	history->model = g_strdup(model);
+	history->wire = wire;
+	history->window_tokens = history->on_trial = 0;
+}
+
 void history_try_without(struct history *history, unsigned suspects)
 {
 	if (history->on_trial != suspects)
@@ -120,7 +131,9 @@ int64_t history_weigh(json_object *entry, size_t size)
 static void screen(struct history *history, json_object *content, int64_t pk)
 {
 	json_each(block, content) {
-		if (pk <= history->context.no_opaque_pk || history->on_trial & SUSPECT_OPAQUE)
+		/* What one model has signed or encrypted means nothing to another. */
+		if (!json_text_is(json_get(block, "opaque"), "model", history->model) ||
+		    pk <= history->context.no_opaque_pk || history->on_trial & SUSPECT_OPAQUE)
 			json_object_object_del(block, "opaque");
 		history->has_opaque |= wire_opaque(history->wire, block) != NULL;
 		if (!content_block_is_media(block))

@@ -15,6 +15,7 @@ enum suspect { SUSPECT_MEDIA = 1 << 0, SUSPECT_OPAQUE = 1 << 1 };
 struct history {
 	int64_t thread_pk; /* first, as it is the key in the cache */
 	const struct wire *wire;
+	char *model; /* the label of the one that it is for */
 	GList link;
 
 	int64_t last_pk; /* of the entries that it holds; 0 until it is read */
@@ -31,10 +32,12 @@ struct history {
 };
 
 /* The history is the caller's alone until it gives it back. */
-struct history *history_take(int64_t thread_pk, const struct wire *wire);
+struct history *history_take(int64_t thread_pk);
 void history_give_back(struct history *history);
 void history_forget(int64_t thread_pk);
 
+/* Says whom it is for, which has to come before all else. */
+void history_aim(struct history *history, const struct wire *wire, const char *model);
 /* Adds the entries that it lacks. */
 bool history_catch_up(struct history *history, struct db *db, struct error *err);
 /* Has it read anew, as it must be once the thread's context has changed. */

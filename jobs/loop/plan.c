@@ -1,5 +1,6 @@
 #include "jobs/loop/plan.h"
 
+#include "core/budget.h"
 #include "core/event.h"
 #include "core/input.h"
 #include "jobs/loop/record.h"
@@ -20,7 +21,7 @@ void plan_clear(struct plan *plan)
 bool plan_take_up(struct ledger *ledger, int64_t *stalls, struct error *err)
 {
 	return run_claim(&ledger->thread, &ledger->run, stalls, err) &&
-	       (!*ledger->run.span_id.text || record_end(ledger, NULL, true, err));
+	       (!*ledger->run.span_id.text || record_end(ledger, &bill_unknown, true, err));
 }
 
 static bool leave(struct ledger *ledger, const struct stop *stop, enum run_state state,
@@ -92,8 +93,20 @@ bool plan_back_off(struct ledger *ledger, int64_t delay_ms, struct plan *out, st
 {
 	out->action = ACTION_BACK_OFF;
 	out->delay_ms = delay_ms;
+	ledger->run.retry_at_ms = ledger->thread.now_ms + delay_ms;
 	return status_reschedule(&ledger->thread, err) &&
 	       run_save(&ledger->thread, &ledger->run, RUN_RUNNING, err);
+}
+
+bool plan_resume_wait(const struct ledger *ledger, struct plan *out)
+{
+	int64_t left_ms = ledger->run.retry_at_ms - ledger->thread.now_ms;
+
+	if (left_ms <= 0 || ledger->thread.status != STATUS_RESCHEDULING ||
+	    *ledger->run.interrupt_id.text)
+		return false;
+	*out = (struct plan){ ACTION_BACK_OFF, .delay_ms = MIN(left_ms, PLAN_MAX_WAIT_MS) };
+	return true;
 }
 
 static bool only_reads(const struct tool_call *call)
@@ -136,12 +149,42 @@ static bool begin(struct ledger *ledger, enum action action, struct plan *out, s
 	return run_save(&ledger->thread, &ledger->run, RUN_RUNNING, err);
 }
 
+/* The turn waits, and is looked at again when the budget changes or starts afresh. */
+static bool pause_for_budget(struct ledger *ledger, const struct allowance *allowance,
+			     struct plan *out, struct error *err)
+{
+	ledger->run.resume_at_ms = allowance->renewed_at_ms;
+	if (ledger->thread.status == STATUS_IDLE) /* it has said so before */
+		return run_save(&ledger->thread, &ledger->run, RUN_WAITING, err);
+	return leave(ledger, &(struct stop){ .reason = "budget_reached" }, RUN_WAITING, out, err);
+}
+
+static bool complete(struct ledger *ledger, struct stop stop, struct plan *out, struct error *err)
+{
+	struct allowance allowance;
+
+	if (!budget_check(&ledger->thread, &allowance, err))
+		return false;
+	stop.is_over_budget = *allowance.reached.text && !stop.details;
+	return leave(ledger, &stop, RUN_COMPLETED, out, err);
+}
+
 static bool plan_request(struct ledger *ledger, const struct rules *rules, struct plan *out,
 			 struct error *err)
 {
 	struct thread *thread = &ledger->thread;
+	struct allowance allowance;
 	int64_t repeats;
 
+	if (!budget_check(thread, &allowance, err))
+		return false;
+	if (*allowance.reached.text)
+		return pause_for_budget(ledger, &allowance, out, err);
+	if (allowance.is_limited && !target_is_priced(rules->target)) {
+		g_autofree char *message = g_strdup_printf(TARGET_UNPRICED, rules->target->label);
+
+		return plan_give_up(ledger, "billing_error", message, out, err);
+	}
 	if (!run_end_round(thread, &ledger->run, &repeats, err))
 		return false;
 	if (repeats >= rules->max_repeats)
@@ -153,10 +196,11 @@ static bool plan_request(struct ledger *ledger, const struct rules *rules, struc
 		return plan_give_up(
 			ledger, "tool_use_limit_reached_error",
 			"The turn has made as many model requests as one may. " TO_GO_ON, out, err);
-	if (thread->status == STATUS_RESCHEDULING && !status_run(thread, err))
+	if (thread->status != STATUS_RUNNING && !status_run(thread, err))
 		return false;
 	ledger->run.steps++;
-	return input_take_queued(thread, err) && record_request(ledger, err) &&
+	return input_take_queued(thread, err) &&
+	       record_request(ledger, rules->target->label, err) &&
 	       begin(ledger, ACTION_ASK_MODEL, out, err);
 }
 
@@ -174,7 +218,7 @@ bool plan_next(struct ledger *ledger, const struct rules *rules, const struct st
 	    (stop && !event_any_queued(thread, &has_input, err)))
 		return false;
 	if (stop && !has_input)
-		return leave(ledger, stop, RUN_COMPLETED, out, err);
+		return complete(ledger, *stop, out, err);
 	if (stop)
 		ledger->run.uncounted_steps = ledger->run.steps;
 	if (rules->overdue)

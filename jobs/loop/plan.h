@@ -8,7 +8,10 @@
 #pragma once
 
 #include "core/status.h"
+#include "core/target.h"
 #include "jobs/ledger.h"
+
+enum { PLAN_MAX_WAIT_MS = 5 * 60 * 1000 };
 
 enum action { ACTION_LEAVE, ACTION_ASK_MODEL, ACTION_RUN_TOOLS, ACTION_BACK_OFF };
 
@@ -23,12 +26,16 @@ void plan_clear(struct plan *plan);
 
 struct rules {
 	int64_t max_steps, max_repeats;
-	bool overdue; /* the turn's time is up */
+	const struct target *target; /* that a request would go to */
+	bool overdue;		     /* the turn's time is up */
 	bool pausing; /* the runner is about to exit, so the next step is left to its successor */
 };
 
 /* Claims the run, and closes a request that a runner which died had left open. See run_claim(). */
 bool plan_take_up(struct ledger *ledger, int64_t *stalls, struct error *err);
+
+/* Plans the rest of a wait that a restart has cut short. False if there is none. */
+bool plan_resume_wait(const struct ledger *ledger, struct plan *out);
 
 /*
  * These three save the run. `stop` says how the turn ends if there is nothing more to do, and is

@@ -95,7 +95,6 @@ void profile_init(struct profile *profile, json_object *agent, const struct wire
 	emit_array_end(encoded);
 
 	*profile = (struct profile){
-		.model = g_strdup(json_get_text(model, "id")),
 		.effort = g_strdup(json_get_text(json_get(model, "effort"), "type")),
 		.system = g_strdup(json_get_text(agent, "system")),
 		.max_steps = json_get_int(agent, "max_turns"),
@@ -106,7 +105,6 @@ void profile_init(struct profile *profile, json_object *agent, const struct wire
 
 void profile_clear(struct profile *profile)
 {
-	g_free(profile->model);
 	g_free(profile->effort);
 	g_free(profile->system);
 	g_free(profile->encoded_tools);

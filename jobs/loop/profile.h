@@ -17,7 +17,7 @@ struct tool {
 };
 
 struct profile {
-	char *model, *effort, *system;
+	char *effort, *system;
 	int64_t max_steps;   /* or 0 */
 	GArray *tools;	     /* of struct tool */
 	char *encoded_tools; /* for the wire, or NULL if the model is offered none */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/budget.h"
 #include "core/content.h"
 #include "core/event.h"
 #include "core/status.h"
@@ -10,26 +11,31 @@
 /* OpenAI's limit, which is the lowest. */
 enum { CALL_ID_MAX_LENGTH = 40 };
 
-bool record_request(struct ledger *ledger, struct error *err)
+bool record_request(struct ledger *ledger, const char *model, struct error *err)
 {
-	ledger->run.span_id = id_generate("sevt");
-	return event_append_bare(&ledger->thread, "span.model_request_start",
-				 ledger->run.span_id.text, err);
+	auto_event struct event event = event_new("span.model_request_start", NULL);
+
+	ledger->run.span_id = event.id;
+	emit_text(event.json, "model", model);
+	return event_append(&ledger->thread, &event, err);
 }
 
-bool record_end(struct ledger *ledger, const struct reply *reply, bool is_error, struct error *err)
+bool record_end(struct ledger *ledger, const struct bill *bill, bool is_error, struct error *err)
 {
 	auto_event struct event event = event_new("span.model_request_end", NULL);
-	struct usage usage = reply ? reply->usage : (struct usage){ 0 };
+	struct thread *thread = &ledger->thread;
+	struct id span_id = ledger->run.span_id;
 
-	emit_text(event.json, "model_request_start_id", ledger->run.span_id.text);
+	emit_text(event.json, "model_request_start_id", span_id.text);
 	emit_bool(event.json, "is_error", is_error);
-	usage_write_request(event.json, &usage);
-	if (!reply || !reply->has_usage)
+	usage_write_request(event.json, &bill->reported);
+	if (!bill->has_usage)
 		emit_bool(event.json, "usage_unavailable", true);
 	ledger->run.span_id = id_from(NULL);
-	return event_append(&ledger->thread, &event, err) &&
-	       status_add_usage(&ledger->thread, &usage, err);
+	if (!event_append(thread, &event, err) || !status_add_usage(thread, &bill->reported, err))
+		return false;
+	return !bill->charge.model || (charge_record(thread, &bill->charge, span_id.text, err) &&
+				       budget_announce(thread, err));
 }
 
 bool record_error(struct thread *thread, const char *type, const char *message, bool retrying,
@@ -87,7 +93,7 @@ static bool record_call(struct thread *thread, const struct part *part, struct v
 
 /* `verdict` is NULL unless the part is a call. */
 static void write_part(GString *out, const struct part *part, const struct verdict *verdict,
-		       const struct wire *wire)
+		       const struct history *history)
 {
 	emit_object(out, NULL);
 	if (verdict) {
@@ -103,7 +109,8 @@ static void write_part(GString *out, const struct part *part, const struct verdi
 	}
 	if (part->opaque) {
 		emit_object(out, "opaque");
-		emit_text(out, "wire", wire->name);
+		emit_text(out, "wire", history->wire->name);
+		emit_text(out, "model", history->model);
 		emit_text(out, "json", part->opaque);
 		emit_object_end(out);
 	}
@@ -117,8 +124,8 @@ static bool is_worth_keeping(const struct part *part)
 	return part->type == PART_CALL || part->opaque;
 }
 
-static bool record_parts(struct thread *thread, const struct reply *reply, const struct wire *wire,
-			 GArray *verdicts, struct error *err)
+static bool record_parts(struct thread *thread, const struct reply *reply,
+			 const struct history *history, GArray *verdicts, struct error *err)
 {
 	g_autoptr(GString) entry = g_string_new(NULL);
 	unsigned calls = 0;
@@ -135,14 +142,14 @@ static bool record_parts(struct thread *thread, const struct reply *reply, const
 		if (verdict && !record_call(thread, part, verdict, err))
 			return false;
 		if (is_worth_keeping(part))
-			write_part(entry, part, verdict, wire);
+			write_part(entry, part, verdict, history);
 	}
 	emit_array_end(entry);
 	emit_object_end(entry);
 	return transcript_append(thread, entry->str, err);
 }
 
-bool record_reply(struct ledger *ledger, const struct reply *reply, const struct wire *wire,
+bool record_reply(struct ledger *ledger, const struct reply *reply, const struct history *history,
 		  const struct live *live, GArray *verdicts, struct error *err)
 {
 	struct thread *thread = &ledger->thread;
@@ -154,7 +161,5 @@ bool record_reply(struct ledger *ledger, const struct reply *reply, const struct
 	if (has_text && !record_message(thread, reply->text, live->message_id.text, err))
 		return false;
 	/* Providers refuse a history with an empty message in it. */
-	if ((has_text || verdicts->len) && !record_parts(thread, reply, wire, verdicts, err))
-		return false;
-	return record_end(ledger, reply, false, err);
+	return !(has_text || verdicts->len) || record_parts(thread, reply, history, verdicts, err);
 }

@@ -2,13 +2,12 @@
 
 #include "base/log.h"
 #include "jobs/loop/ask.h"
+#include "jobs/loop/chain.h"
 #include "jobs/loop/record.h"
-#include "jobs/settings.h"
 
 enum {
 	FIRST_RETRY_DELAY_MS = 500,
 	MAX_RETRY_DELAY_MS = 30000,
-	MAX_RETRY_AFTER_MS = 5 * 60 * 1000,
 	MAX_OVERFLOWS = 3,
 	MIN_WINDOW_TOKENS = 2000,
 	MIN_OUTPUT_TOKENS = 1000,
@@ -24,6 +23,7 @@ struct remedy {
 	const char *message;
 	enum { GIVE_UP, WAIT, GO_ON } course;
 	int64_t delay_ms;
+	struct bill bill;
 	struct context context; /* borrows from the history */
 	bool changes_context;
 	unsigned trial; /* the suspects to leave out next, or 0 */
@@ -37,7 +37,7 @@ static void wait_and_retry(struct turn *turn, const char *error_type, struct rem
 
 	remedy->error_type = error_type;
 	remedy->delay_ms = asked_ms ?: g_random_int_range(own_ms * 3 / 4, own_ms);
-	if (++turn->failures < settings.limits.model_attempts && asked_ms <= MAX_RETRY_AFTER_MS)
+	if (++turn->failures < turn->limits.model_attempts && asked_ms <= PLAN_MAX_WAIT_MS)
 		remedy->course = WAIT;
 }
 
@@ -78,7 +78,7 @@ static void shrink_history(struct turn *turn, struct remedy *remedy)
 
 static void shrink_output(struct turn *turn, struct remedy *remedy)
 {
-	int64_t tokens = turn->history->output_tokens ?: settings.max_output_tokens ?: WIRE_DEFAULT_OUTPUT_TOKENS;
+	int64_t tokens = turn->history->output_tokens ?: turn->target->max_output_tokens ?: WIRE_DEFAULT_OUTPUT_TOKENS;
 
 	if (tokens / 2 < MIN_OUTPUT_TOKENS) {
 		shrink_history(turn, remedy);
@@ -151,7 +151,7 @@ static bool record_remedy(struct turn *turn, struct ledger *ledger, const void *
 	struct thread *thread = &ledger->thread;
 
 	ledger->run.uncounted_steps++;
-	if (!record_end(ledger, remedy->reply, true, err))
+	if (!record_end(ledger, &remedy->bill, true, err))
 		return false;
 	/* Then the request was most likely cut by us, and the turn is ending in any case. */
 	if (*ledger->run.interrupt_id.text || step_rules(turn).overdue)
@@ -171,6 +171,13 @@ static bool record_remedy(struct turn *turn, struct ledger *ledger, const void *
 	       step_plan(turn, ledger, NULL, next, err);
 }
 
+/* As against the request's, which another model would most likely refuse too. */
+static bool is_providers_fault(enum fault fault)
+{
+	return fault == FAULT_PERMANENT || fault == FAULT_TRANSIENT || fault == FAULT_OVERLOADED ||
+	       fault == FAULT_RATE_LIMITED || fault == FAULT_BILLING;
+}
+
 static bool apply(struct turn *turn, const struct remedy *remedy, struct error *err)
 {
 	if (!step_commit(turn, record_remedy, remedy, err))
@@ -186,9 +193,19 @@ bool remedy_failure(struct turn *turn, const struct reply *reply, const char *me
 		    struct error *err)
 {
 	struct remedy remedy = { reply, REQUEST_FAILED, message,
+				 .bill = bill_for(turn->target, reply, ask_request_tokens(turn)),
 				 .context = turn->history->context };
+	const struct target *failed = turn->target;
+	g_autofree char *notice = NULL;
 
 	prescribe(turn, &remedy);
+	if (remedy.course == GIVE_UP && is_providers_fault(reply->fault) &&
+	    !turn->job->wakeup->cancelled && chain_fall_back(turn)) {
+		notice = g_strdup_printf("%s has failed, so the turn goes on with %s. %s",
+					 failed->label, turn->target->label, message);
+		remedy.message = notice;
+		remedy.course = GO_ON;
+	}
 	/* The provider's words may quote the prompt, so they go only to the session. */
 	if (remedy.error_type && !turn->job->wakeup->cancelled)
 		log_warn("%s: a model request failed (%s); its session.error says why.",

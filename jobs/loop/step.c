@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "jobs/settings.h"
 
 enum { DISK_FULL_RETRY_US = 250000 };
 
@@ -11,8 +10,9 @@ struct rules step_rules(const struct turn *turn)
 	const struct wakeup *wakeup = turn->job->wakeup;
 
 	return (struct rules){
-		.max_steps = turn->profile.max_steps ?: settings.limits.max_steps,
-		.max_repeats = settings.limits.max_repeated_calls,
+		.max_steps = turn->profile.max_steps ?: turn->limits.default_max_steps,
+		.max_repeats = turn->limits.max_repeated_calls,
+		.target = turn->target,
 		.overdue = clock_steady_ms() >= wakeup->deadline_ms,
 		.pausing = wakeup->pausing,
 	};

@@ -15,6 +15,10 @@ struct turn {
 	const struct job *job;
 	int64_t session_pk;
 	struct id session_id;
+	json_object *agent;
+	struct limits limits;
+	GArray *targets;	     /* of struct target */
+	const struct target *target; /* the one of them that is being asked */
 	struct profile profile;
 	struct history *history;
 	struct workbench workbench;
@@ -22,7 +26,7 @@ struct turn {
 	struct plan plan; /* of the step that is under way */
 	int64_t step_since_ms;
 	/* Since the model last answered. */
-	int failures, overflows;
+	int failures, overflows, misfits;
 	unsigned suspects; /* that the refused requests held */
 	bool must_compact, has_compacted;
 };

@@ -2,25 +2,11 @@
 
 #include "base/clock.h"
 #include "jobs/loop/ask.h"
+#include "jobs/loop/chain.h"
 #include "jobs/loop/live.h"
-#include "jobs/model/model.h"
-#include "jobs/settings.h"
 
 /* A turn that is found half done this often without getting further is what kills the runner. */
 enum { MAX_STALLS = 50 };
-
-static bool load_profile(struct turn *turn, struct error *err)
-{
-	auto_ledger struct ledger ledger = { 0 };
-	auto_json json_object *agent = NULL;
-
-	if (!ledger_read(&ledger, err) ||
-	    !thread_load_agent(ledger.db, turn->job->thread_pk, &agent, err))
-		return false;
-	ledger_clear(&ledger);
-	profile_init(&turn->profile, agent, turn->history->wire);
-	return true;
-}
 
 /* For a turn that is new, has been waiting, or was left by another runner. */
 static bool record_claim(struct turn *turn, struct ledger *ledger, const void *none,
@@ -31,12 +17,14 @@ static bool record_claim(struct turn *turn, struct ledger *ledger, const void *n
 	turn->session_pk = ledger->thread.session_pk;
 	turn->session_id = ledger->thread.session_id;
 	turn->job->wakeup->deadline_ms =
-		clock_steady_ms() + settings.limits.turn_seconds * 1000 - ledger->run.active_ms;
+		clock_steady_ms() + turn->limits.turn_seconds * 1000 - ledger->run.active_ms;
 	if (!plan_take_up(ledger, &stalls, err))
 		return false;
 	if (stalls >= MAX_STALLS)
 		return plan_give_up(ledger, "unknown_error",
 				    "The server keeps failing in this turn.", next, err);
+	if (plan_resume_wait(ledger, next))
+		return run_save(&ledger->thread, &ledger->run, RUN_RUNNING, err);
 	return step_plan(turn, ledger, NULL, next, err);
 }
 
@@ -61,6 +49,7 @@ static bool run_tools(struct turn *turn, struct error *err)
 	struct live_output output = { turn->session_pk, turn->plan.after_seq,
 				      .tool_use_id = first->event_id };
 
+	turn->workbench.timeout_ms = turn->limits.timeout_seconds * 1000;
 	/* Were it lost that they started, they would run a second time. */
 	ledger_await_durable();
 
@@ -90,14 +79,14 @@ bool turn_execute(const struct job *job, struct error *err)
 		[ACTION_RUN_TOOLS] = run_tools,
 		[ACTION_BACK_OFF] = back_off,
 	};
-	struct turn turn = { .job = job, .history = history_take(job->thread_pk, model_wire()) };
-	bool ok = load_profile(&turn, err) && step_commit(&turn, record_claim, NULL, err);
+	struct turn turn = { .job = job, .history = history_take(job->thread_pk) };
+	bool ok = chain_load(&turn, err) && step_commit(&turn, record_claim, NULL, err);
 
 	while (ok && turn.plan.action != ACTION_LEAVE)
 		ok = steps[turn.plan.action](&turn, err);
 	workbench_release(&turn.workbench, turn.session_id.text);
 	history_give_back(turn.history);
-	profile_clear(&turn.profile);
+	chain_clear(&turn);
 	plan_clear(&turn.plan);
 	return ok;
 }

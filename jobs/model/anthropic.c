@@ -36,7 +36,10 @@ static void write_result(GString *out, json_object *entry)
 static void write_part(GString *out, json_object *part)
 {
 	if (json_text_is(part, "type", "text")) {
-		emit_tree(out, NULL, part);
+		json_object *text = json_get(part, "text");
+
+		content_write_text(out, json_object_get_string(text),
+				   json_object_get_string_len(text));
 	} else if (json_text_is(part, "type", "call")) {
 		emit_object(out, NULL);
 		emit_text(out, "type", "tool_use");
@@ -111,17 +114,38 @@ static void write_messages(GString *out, const struct conversation *conversation
 	emit_array_end(out);
 }
 
+static void write_options(GString *out, const struct model_request *request)
+{
+	const char *thinking = request->is_plain ? NULL : request->target->thinking;
+	auto_json json_object *parsed = thinking ? json_parse_stored(thinking) : NULL;
+	const char *schema = wire_output_schema(request);
+	int64_t budget = json_get_int(parsed, "budget_tokens"), limit = request->max_output_tokens;
+
+	/* The limit includes the budget for thinking, and has to be above it. */
+	emit_int(out, "max_tokens",
+		 limit > budget ? limit : budget + (limit ?: WIRE_DEFAULT_OUTPUT_TOKENS));
+	if (thinking)
+		emit_json(out, "thinking", thinking);
+	if (!request->effort && !schema)
+		return;
+	emit_object(out, "output_config");
+	if (request->effort)
+		emit_text(out, "effort", request->effort);
+	if (schema) {
+		emit_object(out, "format");
+		emit_text(out, "type", "json_schema");
+		emit_json(out, "schema", schema);
+		emit_object_end(out);
+	}
+	emit_object_end(out);
+}
+
 static void write_request(GString *out, const struct model_request *request)
 {
 	emit_object(out, NULL);
-	emit_text(out, "model", request->model);
-	emit_int(out, "max_tokens", request->max_output_tokens ?: WIRE_DEFAULT_OUTPUT_TOKENS);
+	emit_text(out, "model", request->target->model);
 	emit_bool(out, "stream", true);
-	if (request->effort) {
-		emit_object(out, "output_config");
-		emit_text(out, "effort", request->effort);
-		emit_object_end(out);
-	}
+	write_options(out, request);
 	if (request->tools)
 		emit_json(out, "tools", request->tools);
 	if (request->system && !content_text_is_blank(request->system, strlen(request->system))) {

@@ -3,6 +3,7 @@
 
 #include "base/emit.h"
 #include "core/content.h"
+#include "jobs/model/openrouter.h"
 #include "jobs/model/wire.h"
 
 /* One string rather than a list of blocks, which not every server takes. */
@@ -57,12 +58,8 @@ static void write_assistant_members(GString *out, json_object *parts)
 
 static void write_media(GString *out, json_object *block)
 {
-	json_object *source = json_get(block, "source");
-	const char *url = json_get_text(source, "url");
-	g_autofree char *target =
-		url ? g_strdup(url)
-		    : g_strconcat("data:", json_get_text(source, "media_type"), ";base64,",
-				  json_get_text(source, "data"), NULL);
+	const char *url = json_get_text(json_get(block, "source"), "url");
+	g_autofree char *target = wire_media_url(block);
 	bool is_image = json_text_is(block, "type", "image");
 
 	if (!is_image && url) { /* this API fetches only images */
@@ -88,56 +85,17 @@ static bool has_media(json_object *content)
 	return false;
 }
 
-/* `parts` are the items of a JSON array. */
-static void write_user_parts(GString *out, const GString *parts)
-{
-	if (!parts->len)
-		return;
-	emit_object(out, NULL);
-	emit_text(out, "role", "user");
-	emit_array(out, "content");
-	emit_json(out, NULL, parts->str);
-	emit_array_end(out);
-	emit_object_end(out);
-}
+static const struct part_writers writers = { content_write_text, write_media };
 
-static void write_user_with_media(GString *out, json_object *content)
-{
-	g_autoptr(GString) parts = g_string_new(NULL);
-	g_autoptr(GString) text = g_string_new(NULL);
-
-	json_each(block, content) {
-		content_append_block(g_string_truncate(text, 0), block);
-		if (text->len)
-			content_write_text(parts, text->str, text->len);
-		if (content_block_is_media(block))
-			write_media(parts, block);
-	}
-	write_user_parts(out, parts);
-}
-
-/* Only users can show media, and only once every call has its result. */
 static void add_result(struct conversation *conversation, json_object *entry)
 {
-	json_object *content = json_get(entry, "content");
-	g_autoptr(GString) text = g_string_new(NULL);
 	GString *out = conversation->messages;
 
 	emit_object(out, NULL);
 	emit_text(out, "role", "tool");
 	emit_text(out, "tool_call_id", json_get_text(entry, "call_id"));
-	content_append_text(text, content);
-	if (!text->len)
-		g_string_append(text, has_media(content) ? "The result is attached below."
-							 : WIRE_EMPTY_RESULT);
-	if (json_get_bool(entry, "is_error")) /* this wire has no mark for one */
-		g_string_prepend(text, "Error: ");
-	emit_text_len(out, "content", text->str, text->len);
+	wire_write_result(conversation, "content", entry, &writers);
 	emit_object_end(out);
-	json_each(block, content) {
-		if (content_block_is_media(block))
-			write_media(conversation->held, block);
-	}
 }
 
 static void add_entry(struct conversation *conversation, json_object *entry)
@@ -149,10 +107,10 @@ static void add_entry(struct conversation *conversation, json_object *entry)
 		add_result(conversation, entry);
 		return;
 	}
-	write_user_parts(out, conversation->held);
+	wire_write_user_parts(out, conversation->held);
 	g_string_truncate(conversation->held, 0);
 	if (has_media(content)) {
-		write_user_with_media(out, content);
+		wire_write_user(out, content, &writers);
 		return;
 	}
 	emit_object(out, NULL);
@@ -175,17 +133,37 @@ static void write_tool(GString *out, const struct tool_spec *tool)
 	emit_object_end(out);
 }
 
+static void write_options(GString *out, const struct model_request *request)
+{
+	const struct target *target = request->target;
+	const char *schema = wire_output_schema(request);
+	bool is_openai = target->connection.vendor->wants_max_completion_tokens;
+
+	if (request->max_output_tokens)
+		emit_int(out, is_openai ? "max_completion_tokens" : "max_tokens",
+			 request->max_output_tokens);
+	if (request->effort)
+		emit_text(out, "reasoning_effort", request->effort);
+	if (target->routing)
+		openrouter_write_routing(out, target->routing);
+	if (schema) {
+		emit_object(out, "response_format");
+		emit_text(out, "type", "json_schema");
+		emit_object(out, "json_schema");
+		wire_write_named_schema(out, schema);
+		emit_object_end(out);
+		emit_object_end(out);
+	}
+}
+
 static void write_request(GString *out, const struct model_request *request)
 {
 	const GString *messages = request->conversation->messages;
 
 	emit_object(out, NULL);
-	emit_text(out, "model", request->model);
+	emit_text(out, "model", request->target->model);
 	emit_members(out, "{\"stream\":true,\"stream_options\":{\"include_usage\":true}}");
-	if (request->max_output_tokens)
-		emit_int(out, request->output_limit_key, request->max_output_tokens);
-	if (request->effort)
-		emit_text(out, "reasoning_effort", request->effort);
+	write_options(out, request);
 	if (request->tools)
 		emit_json(out, "tools", request->tools);
 	emit_array(out, "messages");
@@ -196,7 +174,7 @@ static void write_request(GString *out, const struct model_request *request)
 		emit_object_end(out);
 	}
 	emit_json(out, NULL, messages->str + strlen("["));
-	write_user_parts(out, request->conversation->held);
+	wire_write_user_parts(out, request->conversation->held);
 	emit_array_end(out);
 	emit_object_end(out);
 }
@@ -243,14 +221,17 @@ static void read_call(struct reply *reply, json_object *delta)
 static void read_text(struct reply *reply, enum part_type type, json_object *delta, const char *key)
 {
 	if (json_object_get_string_len(json_get(delta, key)))
-		reply_extend(reply,
-			     reply_find_part(reply, type, -1) ?: reply_add_part(reply, type, -1),
-			     delta, key);
+		reply_extend(reply, wire_open_part(reply, type, -1), delta, key);
 }
 
 static void read_delta(struct reply *reply, json_object *delta)
 {
+	json_object *details = json_get(delta, "reasoning_details");
+
 	read_text(reply, PART_THINKING, delta, "reasoning_content");
+	if (json_count(details))
+		openrouter_collect_reasoning(wire_open_part(reply, PART_THINKING, -1)->signature,
+					     details);
 	read_text(reply, PART_TEXT, delta, "content");
 	json_each(block, json_get(delta, "content"))
 		read_text(reply, PART_TEXT, block, "text");
@@ -263,28 +244,18 @@ static void read_delta(struct reply *reply, json_object *delta)
 	}
 }
 
-static void read_usage(struct usage *usage, json_object *counts)
-{
-	int64_t cached = reply_count(json_get(counts, "prompt_tokens_details"), "cached_tokens", 0);
-
-	usage->input_tokens = MAX(reply_count(counts, "prompt_tokens", 0) - cached, 0);
-	usage->cache_read_tokens = cached;
-	usage->output_tokens = reply_count(counts, "completion_tokens", 0);
-}
-
 static bool read_event(struct reply *reply, json_object *event, struct error *err)
 {
+	static const struct usage_keys keys = { "prompt_tokens", "prompt_tokens_details",
+						"completion_tokens" };
 	json_object *choice = json_item(json_get(event, "choices"), 0);
 	json_object *error = json_get(event, "error") ?: json_get(choice, "error");
 	const char *finish = given(choice, "finish_reason");
 
+	wire_read_usage(reply, json_get(event, "usage"), &keys);
 	if (error || !g_strcmp0(finish, "error"))
 		return reply_fail(reply, 0, error, err);
 	read_delta(reply, json_get(choice, "delta"));
-	if (json_get(event, "usage")) {
-		read_usage(&reply->usage, json_get(event, "usage"));
-		reply->has_usage = true;
-	}
 	if (!g_strcmp0(finish, "length"))
 		reply->finish = FINISH_CUT_OFF;
 	else if (!g_strcmp0(finish, "content_filter"))
@@ -294,13 +265,16 @@ static bool read_event(struct reply *reply, json_object *event, struct error *er
 	return true;
 }
 
-/* Servers that send reasoning under this name refuse a history that lacks it. */
+/* Servers that send reasoning under these names refuse a history that lacks it. */
 static char *seal_thinking(const struct part *part)
 {
 	GString *members = g_string_new(NULL);
 
 	emit_object(members, NULL);
-	emit_text_len(members, "reasoning_content", part->text->str, part->text->len);
+	if (part->text->len)
+		emit_text_len(members, "reasoning_content", part->text->str, part->text->len);
+	if (part->signature->len)
+		openrouter_write_reasoning(members, part->signature);
 	emit_object_end(members);
 	return g_string_free(members, false);
 }

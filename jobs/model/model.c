@@ -4,12 +4,9 @@
 
 #include "base/clock.h"
 #include "base/sse.h"
-#include "jobs/net/http.h"
-#include "jobs/settings.h"
+#include "jobs/model/endpoint.h"
 
 enum {
-	/* Shorter ones are placeholders, which could well be words in a message. */
-	MIN_SECRET_KEY_LENGTH = 12,
 	/* A model may think for long while its provider sends only pings, but not for ever. */
 	SILENCES_WITHOUT_PROGRESS = 6,
 	/* For the end of the response after the end of the reply, which keeps the connection. */
@@ -17,6 +14,9 @@ enum {
 };
 
 struct exchange {
+	const struct model_request *request;
+	const struct connection *connection;
+	const struct wire *wire;
 	struct sse_parser parser;
 	struct reply *reply;
 	const struct model_observer *observer;
@@ -25,25 +25,9 @@ struct exchange {
 	int64_t grew_ms;
 };
 
-const struct wire *model_wire(void)
+const struct wire *model_wire(const struct target *target)
 {
-	return settings.vendor && settings.vendor->wire == WIRE_ANTHROPIC ? &anthropic_wire
-									  : &chat_completions_wire;
-}
-
-/* Some providers quote the key that they refuse, and what they say becomes an event. Returns
- * a masked copy, or NULL if the text needs none. */
-static GString *hide_key(const char *text, size_t size)
-{
-	const char *key = settings.api_key;
-
-	if (!key || strlen(key) < MIN_SECRET_KEY_LENGTH || !strstr(text, key))
-		return NULL;
-
-	GString *masked = g_string_new_len(text, (gssize)size);
-
-	g_string_replace(masked, key, "********", 0);
-	return masked;
+	return wire_of(&target->connection);
 }
 
 static bool on_event(void *context, const char *data, size_t size, struct error *err)
@@ -56,14 +40,11 @@ static bool on_event(void *context, const char *data, size_t size, struct error 
 	reply->complete |= !strcmp(data, "[DONE]");
 	if (reply->complete)
 		return true;
-
-	g_autoptr(GString) masked = hide_key(data, size);
-
-	if (!json_parse(masked ? masked->str : data, masked ? masked->len : size, &event, err)) {
+	if (!endpoint_parse(exchange->connection, data, size, &event, err)) {
 		reply->fault = FAULT_TRANSIENT;
 		return fail_within(err, "The provider's stream is malformed. ");
 	}
-	return model_wire()->read_event(reply, event, err);
+	return exchange->wire->read_event(reply, event, err);
 }
 
 static bool on_data(void *context, const char *bytes, size_t size, struct error *err)
@@ -87,9 +68,9 @@ static bool on_data(void *context, const char *bytes, size_t size, struct error 
 	return true;
 }
 
-static int64_t silence_ms(void)
+static int64_t silence_ms(const struct exchange *exchange)
 {
-	return settings.limits.model_silence_seconds * 1000;
+	return exchange->request->silence_seconds * 1000;
 }
 
 static int64_t on_lull(void *context)
@@ -100,47 +81,35 @@ static int64_t on_lull(void *context)
 		exchange->observer->on_progress(exchange->observer->context, exchange->reply);
 	if (exchange->reply->complete)
 		return exchange->grew_ms + CLOSING_TIMEOUT_MS;
-	return MIN(clock_steady_ms() + silence_ms(),
-		   exchange->grew_ms + SILENCES_WITHOUT_PROGRESS * silence_ms());
+	return MIN(clock_steady_ms() + silence_ms(exchange),
+		   exchange->grew_ms + SILENCES_WITHOUT_PROGRESS * silence_ms(exchange));
 }
 
 static bool post(const GString *body, struct exchange *exchange, struct wakeup *wakeup,
 		 struct http_response *response, struct error *err)
 {
-	const struct wire *wire = model_wire();
-	g_autofree char *url = g_strconcat(settings.base_url, wire->path, NULL);
-	g_autofree char *key = g_strconcat(wire->key_header, settings.api_key, NULL);
-	const char *headers[5] = { "Content-Type: application/json", "Accept: text/event-stream" };
-	size_t count = 2;
-
-	if (settings.api_key)
-		headers[count++] = key;
-	headers[count] = wire->version_header;
 	exchange->grew_ms = clock_steady_ms();
-	return http_post(&(struct http_request){ .url = url,
-						 .bypass_proxy = settings.is_local,
-						 .headers = headers,
-						 .body = body,
-						 .deadline_ms = exchange->grew_ms + silence_ms(),
-						 .on_data = on_data,
-						 .on_lull = on_lull,
-						 .context = exchange },
-			 wakeup, response, err);
+
+	struct http_request request = { .body = body,
+					.deadline_ms = exchange->grew_ms + silence_ms(exchange),
+					.on_data = on_data,
+					.on_lull = on_lull,
+					.context = exchange };
+
+	return endpoint_send(exchange->connection, exchange->wire->path, request, wakeup, response,
+			     err);
 }
 
 static bool judge(const struct exchange *exchange, bool transferred,
 		  const struct http_response *response, struct error *err)
 {
 	struct reply *reply = exchange->reply;
-	g_autoptr(GString) masked = hide_key(response->body_start->str, response->body_start->len);
-	const GString *body = masked ?: response->body_start;
 	auto_json json_object *json = NULL;
-	struct error unused;
 
 	if (reply->complete || (transferred && reply->finish))
 		return true;
-	if (!exchange->has_events && body->len && !json_parse(body->str, body->len, &json, &unused))
-		json = json_object_new_string(body->str);
+	if (!exchange->has_events)
+		json = endpoint_parse_failure(exchange->connection, response->body_start);
 	reply->retry_after_ms = response->retry_after_ms;
 	if (response->status >= 300)
 		return reply_fail(reply, response->status, json_get(json, "error") ?: json, err);
@@ -155,38 +124,41 @@ static bool judge(const struct exchange *exchange, bool transferred,
 	       fail_within(err, "The connection to the provider failed: ");
 }
 
-static void seal_thinking(struct reply *reply)
+static void seal_thinking(const struct wire *wire, struct reply *reply)
 {
 	for (unsigned i = 0; i < reply->parts->len; i++) {
 		struct part *part = reply->parts->pdata[i];
 
 		if (part->type == PART_THINKING && !part->opaque)
-			part->opaque = model_wire()->seal_thinking(part);
+			part->opaque = wire->seal_thinking(part);
 	}
 }
 
 bool model_ask(const struct model_request *request, const struct model_observer *observer,
 	       struct wakeup *wakeup, struct reply *reply, struct error *err)
 {
-	if (!settings.vendor)
-		return fail(err, ERR_INVALID, "%s", settings.problem);
+	const struct target *target = request->target;
+
+	if (target->problem) {
+		reply->fault = FAULT_PERMANENT;
+		return fail(err, ERR_INVALID, "%s", target->problem);
+	}
 
 	g_autoptr(GString) body = g_string_new(NULL);
 	g_autoptr(GString) body_start = g_string_new(NULL);
 	struct http_response response = { .body_start = body_start };
-	struct exchange exchange = { .reply = reply, .observer = observer };
-	struct model_request resolved = *request;
+	struct exchange exchange = { request, &target->connection, model_wire(target),
+				     .reply = reply, .observer = observer };
 
-	resolved.model = config_resolve_model(&settings, request->model);
-	resolved.output_limit_key = settings.vendor->output_limit_key;
-	model_wire()->write_request(body, &resolved);
+	exchange.wire->write_request(body, request);
 	sse_parser_init(&exchange.parser, on_event, &exchange);
 
 	bool transferred = post(body, &exchange, wakeup, &response, err);
 
 	sse_parser_clear(&exchange.parser);
+	reply->status = response.status;
 	if (!judge(&exchange, transferred, &response, err))
 		return false;
-	seal_thinking(reply);
+	seal_thinking(exchange.wire, reply);
 	return true;
 }

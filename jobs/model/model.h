@@ -1,4 +1,4 @@
-/* model.h - asking the workspace's model. */
+/* model.h - asking a model. */
 #pragma once
 
 #include "jobs/model/wire.h"
@@ -11,7 +11,7 @@ struct model_observer {
 };
 
 /* The wire that requests must be encoded for. */
-const struct wire *model_wire(void);
+const struct wire *model_wire(const struct target *target);
 
 /*
  * Blocks until the reply is complete, the request fails or it is cancelled. `reply` has been

@@ -128,7 +128,7 @@ static enum fault classify_refusal(int64_t status, const char *error)
 		return FAULT_TOO_LONG;
 	if (MENTIONS(error, "image", "pdf", ".document", "file_data", "multimodal", "media_type"))
 		return FAULT_MEDIA;
-	if (MENTIONS(error, "signature", "thinking", "reasoning_content"))
+	if (MENTIONS(error, "signature", "thinking", "reasoning_content", "encrypted"))
 		return FAULT_THINKING;
 	return status == 413 ? FAULT_TOO_LONG : FAULT_UNEXPLAINED;
 }

@@ -12,7 +12,7 @@ struct part {
 	enum part_type type;
 	int64_t index;	    /* the provider's number for it, or -1 */
 	GString *text;	    /* for a call, its arguments */
-	GString *signature; /* of thinking */
+	GString *signature; /* of thinking: what the wire will seal it with */
 	char *call_id, *name;
 	char *opaque; /* JSON that this wire needs back unchanged, or NULL */
 };
@@ -38,12 +38,16 @@ struct reply {
 	GPtrArray *parts;
 	GString *text; /* of all text parts together, which is what clients see */
 	bool has_thinking;
+	bool has_refusal; /* some of its text is one */
 	enum finish finish;
 	bool complete;	       /* the stream said that it was over */
 	char *refusal_details; /* a JSON object, or NULL */
 	struct usage usage;
 	bool has_usage;
+	bool has_cost; /* the provider itself said what it charges */
+	int64_t nano_usd;
 
+	long status; /* of HTTP, or 0 if there was no response */
 	enum fault fault;
 	int64_t retry_after_ms;
 };

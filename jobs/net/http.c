@@ -1,10 +1,12 @@
 #include "jobs/net/http.h"
 
 #include <curl/curl.h>
+#include <string.h>
 #include <uv.h>
 
 #include "base/clock.h"
 #include "base/lock.h"
+#include "jobs/net/turnstile.h"
 
 enum { CONNECT_TIMEOUT_S = 30, MAX_KEPT_CONNECTIONS = 128 };
 
@@ -18,6 +20,7 @@ struct transfer {
 
 	/* Only the I/O thread touches these. */
 	bool added, has_news, refused;
+	struct turnstile *turnstile; /* until it has a connection */
 
 	_Atomic int64_t deadline_ms;
 
@@ -64,9 +67,28 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
 	return transfer->refused ? 0 : size;
 }
 
+static void leave_turnstile(struct transfer *transfer, enum passage passage)
+{
+	if (transfer->turnstile)
+		turnstile_leave(g_steal_pointer(&transfer->turnstile), transfer, passage);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): curl fixes the type */
+static int on_connected(void *data, char *address, char *own_address, int port, int own_port)
+{
+	struct transfer *transfer = data;
+	long opened = 0;
+
+	curl_easy_getinfo(transfer->easy, CURLINFO_NUM_CONNECTS, &opened);
+	leave_turnstile(transfer, opened ? PASSAGE_CONNECTED : PASSAGE_SHARED);
+	return CURL_PREREQFUNC_OK;
+}
+
 /* From here on the transfer is its caller's again, and may be gone. */
 static void finish(struct transfer *transfer, CURLcode result)
 {
+	leave_turnstile(transfer,
+			result == CURLE_ABORTED_BY_CALLBACK ? PASSAGE_ABANDONED : PASSAGE_FAILED);
 	if (transfer->added)
 		curl_multi_remove_handle(io.multi, transfer->easy);
 	g_queue_remove(&io.with_news, transfer);
@@ -77,6 +99,13 @@ static void finish(struct transfer *transfer, CURLcode result)
 	transfer->result = result;
 	transfer->done = true;
 	wakeup_signal(transfer->wakeup);
+}
+
+static void start(struct transfer *transfer)
+{
+	transfer->added = !curl_multi_add_handle(io.multi, transfer->easy);
+	if (!transfer->added)
+		finish(transfer, CURLE_FAILED_INIT);
 }
 
 static void drive(curl_socket_t socket, int flags)
@@ -98,6 +127,8 @@ static void drive(curl_socket_t socket, int flags)
 	}
 	while ((transfer = g_queue_pop_head(&io.hurried)))
 		wakeup_signal(transfer->wakeup);
+	while ((transfer = turnstile_admit()))
+		start(transfer);
 }
 
 static void on_socket_ready(uv_poll_t *poll, int status, int events)
@@ -167,10 +198,10 @@ static void on_bell(uv_async_t *bell)
 	for (struct transfer *transfer; (transfer = take_mail(&abandoned));) {
 		if (abandoned)
 			finish(transfer, CURLE_ABORTED_BY_CALLBACK);
-		else if (curl_multi_add_handle(io.multi, transfer->easy))
-			finish(transfer, CURLE_FAILED_INIT);
+		else if (!g_ascii_strncasecmp(transfer->request->url, "https:", strlen("https:")))
+			transfer->turnstile = turnstile_join(transfer->request->url, transfer);
 		else
-			transfer->added = true;
+			start(transfer); /* without TLS there is no HTTP/2 */
 	}
 	drive(CURL_SOCKET_TIMEOUT, 0);
 }
@@ -197,16 +228,17 @@ void http_init(void)
 static void configure(struct transfer *transfer, struct curl_slist *headers)
 {
 	const struct http_request *request = transfer->request;
+	const char *authorities = g_getenv("SSL_CERT_FILE");
 	CURL *easy = transfer->easy;
 
 	curl_easy_setopt(easy, CURLOPT_URL, request->url);
 	curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
 	curl_easy_setopt(easy, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
 	curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers);
-	curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body->len);
-	curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body->str);
 	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
 	curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
+	curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
+	curl_easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
 	curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
 	curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_message);
 	curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
@@ -214,11 +246,14 @@ static void configure(struct transfer *transfer, struct curl_slist *headers)
 	curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
 	/* Or abandoning a transfer would wait for its name lookup, on the I/O thread. */
 	curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+	if (request->body) {
+		curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body->len);
+		curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body->str);
+	}
+	if (authorities && *authorities)
+		curl_easy_setopt(easy, CURLOPT_CAINFO, authorities);
 	if (request->bypass_proxy)
 		curl_easy_setopt(easy, CURLOPT_PROXY, "");
-	/* Wait to learn whether a connection being made can be shared: each one costs megabytes. */
-	if (g_str_has_prefix(request->url, "https:"))
-		curl_easy_setopt(easy, CURLOPT_PIPEWAIT, 1L);
 }
 
 /* Asks the I/O thread to start the transfer, or to abandon it. */
@@ -283,7 +318,7 @@ static bool conclude(struct transfer *transfer)
 		    *transfer->curl_message ? transfer->curl_message : curl_easy_strerror(result));
 }
 
-bool http_post(const struct http_request *request, struct wakeup *wakeup,
+bool http_send(const struct http_request *request, struct wakeup *wakeup,
 	       struct http_response *response, struct error *err)
 {
 	struct transfer transfer = { request,

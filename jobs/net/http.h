@@ -1,7 +1,8 @@
 /*
  * http.h - requests to the operator's own endpoints, such as model providers.
  *
- * All transfers share one I/O thread and its connections, behind a call that blocks.
+ * All transfers share one I/O thread and its connections, behind a call that blocks. If
+ * SSL_CERT_FILE is set, the authorities in that file are trusted.
  */
 #pragma once
 
@@ -12,8 +13,8 @@ struct http_request {
 	const char *url;
 	bool bypass_proxy;	    /* that the environment names */
 	const char *const *headers; /* "Name: value", ending with NULL */
-	const GString *body;
-	int64_t deadline_ms; /* in steady time */
+	const GString *body;	    /* to POST, or NULL to GET */
+	int64_t deadline_ms;	    /* in steady time */
 
 	/*
 	 * These two run on the I/O thread while the caller is blocked, and must not block. on_data
@@ -36,5 +37,5 @@ struct http_response {
 
 void http_init(void);
 /* Succeeds if a whole response came, of any status. Fails at once when cancelled. */
-bool http_post(const struct http_request *request, struct wakeup *wakeup,
+bool http_send(const struct http_request *request, struct wakeup *wakeup,
 	       struct http_response *response, struct error *err);

@@ -18,7 +18,7 @@ enum {
 	START_TIMEOUT_MS = 30000,
 	EXIT_TIMEOUT_MS = 2000,
 	/* The tool server keeps the time of calls. This is for one that does not answer at all. */
-	ANSWER_TIMEOUT_MS = BASH_MAX_TIMEOUT_MS + 10000,
+	ANSWER_GRACE_MS = 10000,
 	CANCEL_TIMEOUT_MS = 2000,
 	READ_BYTES = 65536,
 };
@@ -281,7 +281,9 @@ bool sandbox_run(struct sandbox *box, const struct sandbox_batch *batch, struct 
 	g_autoptr(GString) unsent = g_string_new(NULL);
 	g_autoptr(GString) received = g_string_new(NULL);
 	struct exchange exchange = { box->process.channel, unsent, received,
-				     .deadline_ms = clock_steady_ms() + ANSWER_TIMEOUT_MS };
+				     .deadline_ms = clock_steady_ms() +
+						    MAX(batch->timeout_ms, FILE_TOOL_TIMEOUT_MS) +
+						    ANSWER_GRACE_MS };
 	bool cancelling = false;
 
 	if (box->is_successor)

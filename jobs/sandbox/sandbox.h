@@ -30,6 +30,7 @@ struct sandbox_batch {
 	size_t count; /* up to MAX_CALLS_IN_FLIGHT */
 	const struct sandbox_observer *observer;
 	struct wakeup *wakeup;
+	int64_t timeout_ms; /* of the longest command */
 };
 
 /* Creates what is missing of `directory`, and blocks until the tool server answers. */

@@ -56,6 +56,16 @@ static bool run_in_sandbox(struct workbench *workbench, const char *session_id,
 	return fail_within(err, "The call may or may not have had its effects. ");
 }
 
+static json_object *input_of(const struct tool_call *call, int64_t max_timeout_ms)
+{
+	json_object *input = json_parse_stored(call->input);
+	int64_t timeout_ms = json_get_int(input, "timeout_ms");
+
+	if (!strcmp(call->name, "bash") && (timeout_ms <= 0 || timeout_ms > max_timeout_ms))
+		json_object_object_add(input, "timeout_ms", json_object_new_int64(max_timeout_ms));
+	return input;
+}
+
 GArray *workbench_run(struct workbench *workbench, const char *session_id, const GPtrArray *calls,
 		      const struct sandbox_observer *observer, struct wakeup *wakeup)
 {
@@ -67,11 +77,13 @@ GArray *workbench_run(struct workbench *workbench, const char *session_id, const
 	for (unsigned i = 0; i < calls->len; i++) {
 		const struct tool_call *call = calls->pdata[i];
 
-		runs[i] = (struct sandbox_call){ call->name, json_parse_stored(call->input),
+		runs[i] = (struct sandbox_call){ call->name, input_of(call, workbench->timeout_ms),
 						 .output = g_string_new(NULL) };
 	}
 	if (!run_in_sandbox(workbench, session_id,
-			    &(struct sandbox_batch){ runs, calls->len, observer, wakeup }, &err))
+			    &(struct sandbox_batch){ runs, calls->len, observer, wakeup,
+						     workbench->timeout_ms },
+			    &err))
 		log_warn("%s: %s", session_id, err.message);
 	for (unsigned i = 0; i < calls->len; i++) {
 		struct tool_result result =

@@ -7,6 +7,7 @@
 /* Holds the sandbox from a turn's first call to its end, so that it is not reclaimed between. */
 struct workbench {
 	struct sandbox *box;
+	int64_t timeout_ms; /* the longest that a command may take */
 };
 
 struct tool_result {

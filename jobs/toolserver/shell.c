@@ -158,7 +158,6 @@ __attribute__((format(printf, 2, 3))) static void abandon(bool ok, const char *f
 void shell_begin(const struct call *call)
 {
 	struct bytes command = call_bytes(call, "command");
-	int64_t timeout_ms = strtoll(call_text(call, "timeout_ms"), NULL, 10);
 	bool restart = call_flag(call, "restart");
 
 	if (shell.busy)
@@ -172,8 +171,7 @@ void shell_begin(const struct call *call)
 	shell.busy = true;
 	shell.was_lost &= !restart;
 	shell.call = call->number;
-	shell.timeout_ms = timeout_ms > 0 && timeout_ms < BASH_MAX_TIMEOUT_MS ? timeout_ms
-									      : BASH_MAX_TIMEOUT_MS;
+	shell.timeout_ms = strtoll(call_text(call, "timeout_ms"), NULL, 10);
 	shell.deadline_ms = clock_steady_ms() + shell.timeout_ms;
 	if (!command.size) {
 		answer(restart, restart ? "bash session restarted" : "Give a command, or restart.");

@@ -28,6 +28,7 @@ static void set_cause(struct error *err, enum error_kind kind, const char *code,
 {
 	err->kind = kind;
 	err->code = code;
+	err->rule = NULL;
 	copy_text(err->field, sizeof(err->field), field);
 }
 
@@ -83,6 +84,6 @@ void error_nest_field(struct error *err, const char *fmt, ...)
 	va_end(args);
 	g_autofree char *field = g_strconcat(parent, ".", err->field, NULL);
 
-	set_cause(err, err->kind, err->code, field);
+	copy_text(err->field, sizeof(err->field), field);
 	error_prefix(err, "%s.", parent);
 }

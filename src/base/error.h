@@ -17,7 +17,10 @@ enum error_kind {
 	ERR_NOT_FOUND,
 	ERR_BAD_METHOD,
 	ERR_CONFLICT,
+	ERR_STALE, /* a revision */
 	ERR_TOO_LARGE,
+	ERR_UNPROCESSABLE,
+	ERR_UPSTREAM, /* a provider that a request had to ask */
 	ERR_DISK_FULL,
 	ERR_UNAVAILABLE,
 };
@@ -25,6 +28,7 @@ enum error_kind {
 struct error {
 	enum error_kind kind;
 	const char *code; /* static: a cause that callers may branch on, or NULL */
+	const char *rule; /* static: the kind of fault in `field`, such as "required", or NULL */
 	char field[128];  /* path of the input at fault, such as "tools.0.type", or empty */
 	char message[512];
 };
@@ -50,5 +54,7 @@ static inline bool failure(void)
 #define fail(err, kind, ...) (error_set(err, kind, NULL, __VA_ARGS__), failure())
 #define fail_code(err, kind, code, ...) (error_set(err, kind, code, __VA_ARGS__), failure())
 #define fail_field(err, field, ...) (error_set_field(err, field, __VA_ARGS__), failure())
+#define fail_rule(err, field, broken, ...)                                                         \
+	(error_set_field(err, field, __VA_ARGS__), (err)->rule = (broken), failure())
 #define fail_errno(err, ...) (error_set_errno(err, __VA_ARGS__), failure())
 #define fail_within(err, ...) (error_prefix(err, __VA_ARGS__), failure())

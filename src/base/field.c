@@ -28,9 +28,9 @@ static void spell_path(GString *out, const struct path *path)
 		g_string_append_printf(out, "%zu", path->index);
 }
 
-G_GNUC_PRINTF(4, 5)
-static bool refuse(struct error *err, const struct path *path, const char *code, const char *fmt,
-		   ...)
+G_GNUC_PRINTF(5, 6)
+static bool refuse(struct error *err, const struct path *path, const char *code, const char *rule,
+		   const char *fmt, ...)
 {
 	g_autoptr(GString) where = g_string_new(NULL);
 	va_list args;
@@ -41,6 +41,7 @@ static bool refuse(struct error *err, const struct path *path, const char *code,
 	va_end(args);
 	error_set_field(err, where->str, "%s", problem);
 	err->code = code;
+	err->rule = rule;
 	return false;
 }
 
@@ -70,9 +71,9 @@ unsigned field_types(const struct field *field)
 static unsigned type_of(json_object *value)
 {
 	static const unsigned types[] = {
-		[json_type_boolean] = FIELD_BOOL,  [json_type_int] = FIELD_INTEGER,
-		[json_type_object] = FIELD_OBJECT, [json_type_array] = FIELD_ARRAY,
-		[json_type_string] = FIELD_TEXT,
+		[json_type_boolean] = FIELD_BOOL,  [json_type_int] = FIELD_INTEGER | FIELD_NUMBER,
+		[json_type_double] = FIELD_NUMBER, [json_type_object] = FIELD_OBJECT,
+		[json_type_array] = FIELD_ARRAY,   [json_type_string] = FIELD_TEXT,
 	};
 
 	return types[json_object_get_type(value)] | FIELD_ANY;
@@ -81,8 +82,8 @@ static unsigned type_of(json_object *value)
 static bool check_type(const struct field *field, json_object *value, const struct path *path,
 		       struct error *err)
 {
-	static const char *const names[] = { "a string", "an integer", "true or false", "an object",
-					     "an array" };
+	static const char *const names[] = { "a string",  "an integer", "true or false",
+					     "an object", "an array",	"a number" };
 
 	if (type_of(value) & field_types(field))
 		return true;
@@ -92,19 +93,19 @@ static bool check_type(const struct field *field, json_object *value, const stru
 		if (field_types(field) & 1U << bit)
 			list_add(expected, " or ", names[bit]);
 	}
-	return refuse(err, path, field->code, "must be %s.", expected->str);
+	return refuse(err, path, field->code, "invalid_type", "must be %s.", expected->str);
 }
 
 static bool check_size(const struct field *field, int64_t size, const char *unit,
 		       const struct path *path, struct error *err)
 {
 	if (size < field->min && field->min == 1)
-		return refuse(err, path, field->code, "cannot be empty.");
+		return refuse(err, path, field->code, "too_small", "cannot be empty.");
 	if (size < field->min)
-		return refuse(err, path, field->code, "needs at least %" PRId64 " %s.", field->min,
-			      unit);
+		return refuse(err, path, field->code, "too_small", "needs at least %" PRId64 " %s.",
+			      field->min, unit);
 	if (field->max && size > field->max)
-		return refuse(err, path, field->code, "may have at most %" PRId64 " %s.",
+		return refuse(err, path, field->code, "too_big", "may have at most %" PRId64 " %s.",
 			      field->max, unit);
 	return true;
 }
@@ -116,28 +117,32 @@ static bool check_text(const struct field *field, json_object *value, const stru
 	size_t size = json_object_get_string_len(value);
 
 	if (!field->binary && strlen(text) != size)
-		return refuse(err, path, field->code, "cannot hold a NUL character.");
+		return refuse(err, path, field->code, "invalid_value",
+			      "cannot hold a NUL character.");
 	if (field->choices && !g_strv_contains(field->choices, text)) {
 		g_autofree char *choices = g_strjoinv(", ", (char **)field->choices);
 
-		return refuse(err, path, field->code, "must be one of: %s.", choices);
+		return refuse(err, path, field->code, "invalid_enum_value", "must be one of: %s.",
+			      choices);
 	}
 	/* In a field that takes text or a list, the bounds are the list's. */
 	return field->items ||
 	       check_size(field, (int64_t)text_length(text, size), "characters", path, err);
 }
 
-static bool check_integer(const struct field *field, json_object *value, const struct path *path,
-			  struct error *err)
+static bool check_number(const struct field *field, json_object *value, const struct path *path,
+			 struct error *err)
 {
 	int64_t number = json_object_get_int64(value);
 	/* json-c saturates, so the largest value stands for all that overflow. */
 	int64_t max = field->max ?: INT64_MAX - 1;
 
-	if (number < field->min)
-		return refuse(err, path, field->code, "must be at least %" PRId64 ".", field->min);
+	if (number < field->min || json_object_get_double(value) < (double)field->min)
+		return refuse(err, path, field->code, "too_small", "must be at least %" PRId64 ".",
+			      field->min);
 	if (number > max)
-		return refuse(err, path, field->code, "must be at most %" PRId64 ".", max);
+		return refuse(err, path, field->code, "too_big", "must be at most %" PRId64 ".",
+			      max);
 	return true;
 }
 
@@ -179,7 +184,7 @@ static bool check_members(const struct field *owner, const struct field *table, 
 
 		if (!field && !(tagged && !strcmp(key, "type")))
 			return refuse(err, &here, owner ? owner->unknown_code : NULL,
-				      "is not a known field.");
+				      "unrecognized_keys", "is not a known field.");
 		if (field && value && !check_value(field, value, &here, err))
 			return false;
 	}
@@ -187,7 +192,7 @@ static bool check_members(const struct field *owner, const struct field *table, 
 		struct path here = { path, field->name, 0 };
 
 		if (field->required && !json_get(object, field->name))
-			return refuse(err, &here, NULL, "is required.");
+			return refuse(err, &here, NULL, "required", "is required.");
 	}
 	return true;
 }
@@ -201,8 +206,8 @@ static bool check_variant(const struct field *field, json_object *object, const 
 	while (variant->type && !json_text_is(object, "type", variant->type))
 		variant++;
 	if (variant->unsupported)
-		return refuse(err, &here, field->code, "cannot be %s: %s.", variant->type,
-			      variant->unsupported);
+		return refuse(err, &here, field->code, "invalid_value", "cannot be %s: %s.",
+			      variant->type, variant->unsupported);
 	if (variant->type)
 		return check_members(field, variant->members, object, path, err);
 
@@ -211,7 +216,8 @@ static bool check_variant(const struct field *field, json_object *object, const 
 		if (!variant->unsupported)
 			list_add(choices, ", ", variant->type);
 	}
-	return refuse(err, &here, field->code, "must be one of: %s.", choices->str);
+	return refuse(err, &here, field->code, "invalid_enum_value", "must be one of: %s.",
+		      choices->str);
 }
 
 static bool check_object(const struct field *field, json_object *object, const struct path *path,
@@ -230,7 +236,8 @@ static bool check_value(const struct field *field, json_object *value, const str
 	if (field->unsupported) {
 		if (json_object_is_type(value, json_type_array) && !json_count(value))
 			return true;
-		return refuse(err, path, field->code, "is not supported: %s.", field->unsupported);
+		return refuse(err, path, field->code, "invalid_value", "is not supported: %s.",
+			      field->unsupported);
 	}
 	if (field_types(field) == FIELD_ANY)
 		return true;
@@ -241,7 +248,8 @@ static bool check_value(const struct field *field, json_object *value, const str
 	case json_type_string:
 		return check_text(field, value, path, err);
 	case json_type_int:
-		return check_integer(field, value, path, err);
+	case json_type_double:
+		return check_number(field, value, path, err);
 	case json_type_array:
 		return check_array(field, value, path, err);
 	case json_type_object:
@@ -274,7 +282,7 @@ static void fill_slot(const struct field *field, json_object *value, void *slot)
 bool field_decode(const struct field *table, json_object *object, void *out, struct error *err)
 {
 	if (!json_object_is_type(object, json_type_object))
-		return refuse(err, NULL, NULL, "must be an object.");
+		return refuse(err, NULL, NULL, "invalid_type", "must be an object.");
 	if (!check_members(NULL, table, object, NULL, err))
 		return false;
 	for (const struct field *field = table; out && field && field->name; field++) {

@@ -17,7 +17,8 @@ enum field_type {
 	FIELD_BOOL = 1 << 2,
 	FIELD_OBJECT = 1 << 3,
 	FIELD_ARRAY = 1 << 4,
-	FIELD_ANY = 1 << 5,
+	FIELD_NUMBER = 1 << 5,
+	FIELD_ANY = 1 << 6,
 };
 
 /* What the struct holds for a field. */

@@ -27,16 +27,25 @@ bool file_read(const char *path, size_t max_bytes, GString *out, struct error *e
 	return true;
 }
 
-bool file_write(const char *path, const char *text, mode_t mode, struct error *err)
+static bool replace(const char *path, const char *text, mode_t mode, GFileSetContentsFlags flags,
+		    struct error *err)
 {
 	g_autoptr(GError) problem = NULL;
 
-	if (!g_file_set_contents_full(path, text, -1,
-				      G_FILE_SET_CONTENTS_CONSISTENT |
-					      G_FILE_SET_CONTENTS_ONLY_EXISTING,
+	if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | flags,
 				      (int)mode, &problem))
 		return fail(err, ERR_INTERNAL, "%s.", problem->message);
 	return true;
+}
+
+bool file_write(const char *path, const char *text, mode_t mode, struct error *err)
+{
+	return replace(path, text, mode, G_FILE_SET_CONTENTS_ONLY_EXISTING, err);
+}
+
+bool file_write_durably(const char *path, const char *text, mode_t mode, struct error *err)
+{
+	return replace(path, text, mode, G_FILE_SET_CONTENTS_DURABLE, err);
 }
 
 bool file_make_directory(const char *path, mode_t mode, struct error *err)

@@ -9,6 +9,8 @@
 bool file_read(const char *path, size_t max_bytes, GString *out, struct error *err);
 /* Replaces the file in one step. */
 bool file_write(const char *path, const char *text, mode_t mode, struct error *err);
+/* The same, and it is on disk when this returns. */
+bool file_write_durably(const char *path, const char *text, mode_t mode, struct error *err);
 /* Makes the directory and any missing parents. */
 bool file_make_directory(const char *path, mode_t mode, struct error *err);
 /* Makes the directory's entries durable. */

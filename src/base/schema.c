@@ -6,8 +6,8 @@ static void write_members(GString *out, const struct field *table);
 
 static void write_field(GString *out, const char *key, const struct field *field)
 {
-	static const char *const type_names[] = { "string", "integer", "boolean", "object",
-						  "array" };
+	static const char *const type_names[] = { "string", "integer", "boolean",
+						  "object", "array",   "number" };
 	unsigned bit = g_bit_nth_lsf(field_types(field), -1);
 
 	emit_object(out, key);

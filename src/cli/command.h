@@ -15,4 +15,5 @@ struct command {
 	bool (*run)(const char *operand, struct error *err);
 };
 
-extern const struct command init_command, start_command, list_command, reload_command, chat_command;
+extern const struct command init_command, start_command, list_command, reload_command, chat_command,
+	secrets_command;

@@ -10,7 +10,8 @@
 enum { EXIT_USAGE = 2 };
 
 static const struct command *const commands[] = {
-	&init_command, &start_command, &list_command, &reload_command, &chat_command, NULL,
+	&init_command, &start_command,	 &list_command, &reload_command,
+	&chat_command, &secrets_command, NULL,
 };
 
 static void print_help(void)

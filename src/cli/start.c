@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "base/log.h"
 #include "cli/command.h"
@@ -8,10 +9,12 @@
 #include "core/api_key.h"
 #include "core/config.h"
 #include "core/seed.h"
+#include "core/target.h"
 
 static struct workspace_paths chosen;
 static char *host;
 static int port = DEFAULT_PORT;
+static gboolean forget_secrets;
 
 static const GOptionEntry options[] = {
 	{ "host", 0, 0, G_OPTION_ARG_STRING, &host, "The address to listen on (127.0.0.1)",
@@ -26,13 +29,51 @@ static const GOptionEntry options[] = {
 	  "DIR" },
 	{ "log-file", 0, 0, G_OPTION_ARG_FILENAME, &chosen.log,
 	  "The log (logs/runtime.log, in the state)", "FILE" },
+	{ "forget-secrets", 0, 0, G_OPTION_ARG_NONE, &forget_secrets,
+	  "Erase the stored secrets if their key is lost", NULL },
 	{ 0 },
 };
 
 struct summary {
 	int64_t agent_count;
 	bool has_keys;
+	char model[sizeof(((struct error *)0)->message) + 64];
 };
+
+static bool name_model(struct db *db, struct summary *summary, struct error *err)
+{
+	auto_settings struct settings settings = { 0 };
+	g_autoptr(GArray) targets = NULL;
+
+	if (!settings_load(db, &settings, err) ||
+	    !targets_resolve(db, PROJECT_DEFAULT, &settings, "default", &targets, err))
+		return false;
+
+	const struct target *target = &g_array_index(targets, struct target, 0);
+
+	if (target->problem)
+		g_snprintf(summary->model, sizeof(summary->model), "none. %s", target->problem);
+	else
+		g_snprintf(summary->model, sizeof(summary->model), "%s (%s)", target->model,
+			   target->connection.name);
+	return true;
+}
+
+static bool import_settings(const struct supervisor *supervisor, json_object *config,
+			    struct summary *summary, struct error *err)
+{
+	auto_txn struct db *txn = db_begin_write(supervisor->db, err);
+	bool is_ignored;
+
+	if (!txn || !config_apply(txn, config, &is_ignored, err) || !price_import_list(txn, err) ||
+	    !name_model(txn, summary, err) || !db_commit(txn, err))
+		return false;
+	if (is_ignored)
+		log_warn(
+			"%s is not used, since the settings were saved through the API. Change them at /v1/x/settings.",
+			supervisor->workspace->paths.config);
+	return true;
+}
 
 static bool import_agents(const struct supervisor *supervisor, struct summary *summary,
 			  struct error *err)
@@ -77,13 +118,9 @@ static bool settle_keys(const struct supervisor *supervisor, struct summary *sum
 	return true;
 }
 
-static void print_banner(const struct supervisor *supervisor, const struct config *config,
-			 const struct summary *summary)
+static void print_banner(const struct supervisor *supervisor, const struct summary *summary)
 {
 	const char *sandbox_problem = supervisor->state->sandbox_problem;
-	g_autofree char *model =
-		config->vendor ? g_strdup_printf("%s (%s)", config->model_id, config->vendor->name)
-			       : g_strconcat("none. ", config->problem, NULL);
 
 	terminal_print(stdout,
 		       "%s\n"
@@ -95,7 +132,7 @@ static void print_banner(const struct supervisor *supervisor, const struct confi
 		       "  Access:    %s\n"
 		       "  URL:       http://%s\n",
 		       PACKAGE_STRING, supervisor->workspace->paths.root,
-		       supervisor->workspace->paths.config, model,
+		       supervisor->workspace->paths.config, summary->model,
 		       *sandbox_problem ? "none, so tools will fail. "
 					: "local (isolated, no network, limited by rlimits)",
 		       sandbox_problem, summary->agent_count,
@@ -105,22 +142,48 @@ static void print_banner(const struct supervisor *supervisor, const struct confi
 		       supervisor->listener.authority);
 }
 
-static bool serve(struct supervisor *supervisor, const struct config *config, struct error *err)
+static bool serve(struct supervisor *supervisor, json_object *config, struct error *err)
 {
 	struct summary summary;
 
-	if (!import_agents(supervisor, &summary, err) || !settle_keys(supervisor, &summary, err) ||
+	if (!keyring_open(supervisor->db, forget_secrets, err) ||
+	    !import_settings(supervisor, config, &summary, err) ||
+	    !import_agents(supervisor, &summary, err) || !settle_keys(supervisor, &summary, err) ||
 	    !supervisor_start(supervisor, err))
 		return false;
 	log_info("Listening on %s.", supervisor->listener.authority);
-	print_banner(supervisor, config, &summary);
+	print_banner(supervisor, &summary);
 	return supervisor_run(supervisor, err);
+}
+
+/* With the port that it got, and without --forget-secrets, which was meant for one start. */
+static bool start_again(const char *program, int bound_port, struct error *err)
+{
+	g_autoptr(GPtrArray) argv = g_ptr_array_new_with_free_func(g_free);
+
+	g_ptr_array_add(argv, g_strdup(program));
+	g_ptr_array_add(argv, g_strdup(start_command.name));
+	g_ptr_array_add(argv, g_strdup_printf("--port=%d", bound_port));
+	for (const GOptionEntry *option = options; option->long_name; option++) {
+		bool is_text =
+			option->arg == G_OPTION_ARG_STRING || option->arg == G_OPTION_ARG_FILENAME;
+		const char *value = is_text ? *(char **)option->arg_data : NULL;
+
+		if (value)
+			g_ptr_array_add(argv, g_strdup_printf("--%s=%s", option->long_name, value));
+	}
+	g_ptr_array_add(argv, NULL);
+	log_info("Restarting.");
+	execv(program, (char **)argv->pdata);
+	return fail_errno(err, "Cannot run %s again", program);
 }
 
 static bool run(const char *none, struct error *err)
 {
 	auto_workspace struct workspace workspace = { 0 };
-	auto_config struct config config = { 0 };
+	auto_json json_object *config = NULL;
+	/* Read now: once an upgrade has replaced the file, the link no longer names it. */
+	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
 	struct supervisor supervisor;
 
 	workspace_init(&workspace, &chosen);
@@ -133,14 +196,15 @@ static bool run(const char *none, struct error *err)
 	if (chosen.agents && !g_file_test(workspace.paths.agents, G_FILE_TEST_IS_DIR))
 		return fail(err, ERR_NOT_FOUND, "There is no directory %s.",
 			    workspace.paths.agents);
-	if (!config_load(&config, workspace.paths.config, err))
+	if (!config_read(workspace.paths.config, &config, err))
 		return false;
 
 	bool ok = supervisor_open(&supervisor, &workspace, host ?: "127.0.0.1", port, err) &&
-		  serve(&supervisor, &config, err);
+		  serve(&supervisor, config, err);
 
-	supervisor_close(&supervisor, config.limits.drain_seconds * 1000);
-	return ok;
+	supervisor_close(&supervisor);
+	return ok &&
+	       (!supervisor.restarting || start_again(program, supervisor.listener.port, err));
 }
 
 const struct command start_command = {

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/emit.h"
 #include "core/definition.h"
+#include "core/preset.h"
 
 enum {
 	KEY,
@@ -79,6 +80,7 @@ bool agent_load(struct db *db, int64_t project, const char *id, int64_t version,
 		return false;
 	*out = (struct agent){
 		.pk = column_int(row, KEY),
+		.project = project,
 		.version_pk = column_int(row, VERSION_PK),
 		.version = column_int(row, VERSION),
 		.seed_version = column_int(row, SEED_VERSION),
@@ -157,7 +159,9 @@ static bool add_version(struct db *db, const struct agent *agent, const struct c
 	g_autoptr(GString) metadata = g_string_new(NULL);
 	int64_t version = agent->version + 1;
 
-	return write_version(agent, version, change, snapshot, metadata, err) &&
+	return preset_check_choice(db, agent->project,
+				   json_pick(change->base, change->patch, "model"), err) &&
+	       write_version(agent, version, change, snapshot, metadata, err) &&
 	       query_run(db, insert, ARGS(agent->pk, version, snapshot->str, metadata->str, now_ms),
 			 err) &&
 	       query_run(db, advance, ARGS(agent->pk, version), err);
@@ -186,7 +190,9 @@ bool agent_create(struct db *db, int64_t project, const char *id, json_object *d
 	if (!query_run(db, sql, ARGS(project, id, now_ms), err))
 		return false;
 
-	auto_agent struct agent unborn = { .pk = db_inserted_pk(db), .id = g_strdup(id) };
+	auto_agent struct agent unborn = { .pk = db_inserted_pk(db),
+					   .project = project,
+					   .id = g_strdup(id) };
 
 	return add_version(db, &unborn, &(struct change){ .patch = definition }, now_ms, err);
 }

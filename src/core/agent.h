@@ -6,6 +6,7 @@
 /* An agent at one of its versions. */
 struct agent {
 	int64_t pk;
+	int64_t project;
 	int64_t version_pk;
 	int64_t version;
 	int64_t seed_version; /* 0 unless it came from a file */

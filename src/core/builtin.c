@@ -10,7 +10,8 @@
 static const struct field bash_input[] = {
 	{ MEMBER("command", FIELD_TEXT) },
 	{ MEMBER("restart", FIELD_BOOL), .doc = "Start a new shell first, ending all jobs." },
-	{ MEMBER("timeout_ms", FIELD_INTEGER), .doc = "At most 295000, which is the default." },
+	{ MEMBER("timeout_ms", FIELD_INTEGER),
+	  .doc = "By default, the most that the server allows." },
 	{ 0 },
 };
 

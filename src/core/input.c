@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/answer.h"
+#include "core/budget.h"
 #include "core/content.h"
 #include "core/event.h"
 #include "core/status.h"
@@ -124,7 +125,13 @@ static bool accept_message(struct intake *intake, json_object *input, struct eve
 {
 	struct thread *thread = intake->thread;
 	struct run *turn = &intake->turn;
+	struct allowance allowance;
 
+	if (!budget_check(thread, &allowance, err))
+		return false;
+	if (*allowance.reached.text)
+		return fail_code(err, ERR_INVALID, "budget_reached", "The budget of %s is used up.",
+				 allowance.reached.text);
 	if (!turn->pk) {
 		if (!input_start_turn(thread, err) || !run_find_turn(thread, turn, err))
 			return false;
@@ -163,8 +170,12 @@ static bool accept_interrupt(struct intake *intake, json_object *input, struct e
 	if (json_get(input, "session_thread_id") &&
 	    !json_text_is(input, "session_thread_id", thread->id.text))
 		return fail_field(err, "session_thread_id", "is not a thread of this session.");
-	event_finish_unstored(event, intake->turn.pk ? 0 : thread->now_ms);
-	return !intake->turn.pk || request_interrupt(thread, &intake->turn, event->id, err);
+
+	/* A session that its own budget has paused has nothing to interrupt. */
+	bool applies = intake->turn.pk && intake->turn.resume_at_ms != INT64_MAX;
+
+	event_finish_unstored(event, applies ? 0 : thread->now_ms);
+	return !applies || request_interrupt(thread, &intake->turn, event->id, err);
 }
 
 bool input_halt(struct thread *thread, struct error *err)

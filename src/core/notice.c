@@ -1,5 +1,6 @@
 #include "core/notice.h"
 
+#include <fcntl.h>
 #include <sys/socket.h>
 
 #include "base/channel.h"
@@ -53,5 +54,30 @@ bool notice_stream(int64_t session_pk, const struct stream_grant *grant, int fd,
 	if (!channel_send(STACK_FD_TO_RELAY, &(struct iovec){ &notice, sizeof(notice) }, 1, &fd, 1,
 			  0))
 		return fail_errno(err, "Cannot hand a stream to the relay");
+	return true;
+}
+
+bool notice_errand(const struct errand_grant *grant, const GString *errand, int fd,
+		   struct error *err)
+{
+	struct relay_notice to_relay = { .type = NOTICE_ERRAND, .errand = *grant };
+	struct runner_notice to_runner = { 0 };
+	const struct iovec parts[] = { { &to_runner, sizeof(to_runner) },
+				       { errand->str, errand->len } };
+	int ends[2];
+
+	if (errand->len > NOTICE_MAX_ERRAND_BYTES)
+		return fail(err, ERR_TOO_LARGE, "This request may be at most %d KiB.",
+			    NOTICE_MAX_ERRAND_BYTES >> 10);
+	if (pipe2(ends, O_CLOEXEC))
+		return fail_errno(err, "Cannot create a pipe");
+
+	auto_fd int reading = ends[0];
+	auto_fd int writing = ends[1];
+
+	if (!channel_send(STACK_FD_TO_RUNNER, parts, G_N_ELEMENTS(parts), &writing, 1, 0) ||
+	    !channel_send(STACK_FD_TO_RELAY, &(struct iovec){ &to_relay, sizeof(to_relay) }, 1,
+			  (int[]){ fd, reading }, 2, 0))
+		return fail_errno(err, "Cannot hand a request over");
 	return true;
 }

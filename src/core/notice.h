@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/id.h"
 
-enum { NOTICE_MAX_TEXT_BYTES = 16384 };
+enum { NOTICE_MAX_TEXT_BYTES = 16384, NOTICE_MAX_ERRAND_BYTES = 128 << 10 };
 
 enum stream_kind {
 	STREAM_EVENTS,	/* stays open */
@@ -39,15 +39,40 @@ struct live_piece {
 	size_t offset;	    /* of this text within the whole */
 };
 
+/*
+ * An errand is a request that needs a provider's answer. The pool sends it to the runner as JSON,
+ * with one end of a pipe, and the connection to the relay, with the other. It may hold a key that
+ * is only being tried, so it is never stored.
+ */
+struct errand_grant {
+	struct id request_id;
+	bool official; /* names of errors */
+};
+
+/* What comes first on the pipe. If `ok`, the reply follows. */
+struct errand_outcome {
+	bool ok;
+	struct error error; /* whose pointers mean nothing in another process */
+};
+
 struct relay_notice {
-	enum { NOTICE_APPENDED, NOTICE_KEYS_CHANGED, NOTICE_STREAM, NOTICE_LIVE } type;
+	enum {
+		NOTICE_APPENDED,
+		NOTICE_KEYS_CHANGED,
+		NOTICE_STREAM,
+		NOTICE_LIVE,
+		NOTICE_ERRAND
+	} type;
 	int64_t session_pk;
 	union {
 		struct stream_grant grant; /* comes with the connection's descriptor */
-		struct live_piece live;	   /* is followed by its text */
+		struct errand_grant
+			errand;		/* with that, and then the pipe that its answer comes on */
+		struct live_piece live; /* is followed by its text */
 	};
 };
 
+/* One that comes with a descriptor is an errand, and is followed by its JSON. */
 struct runner_notice {
 	int64_t thread_pk;	    /* has a run to execute */
 	int64_t interrupted_run_pk; /* or 0 */
@@ -60,3 +85,5 @@ void notice_runner(int64_t thread_pk, int64_t interrupted_run_pk);
 bool notice_live(int64_t session_pk, const struct live_piece *live, const char *text, size_t size);
 /* Gives the relay a copy of a FastCGI connection. Waits a few seconds at most. */
 bool notice_stream(int64_t session_pk, const struct stream_grant *grant, int fd, struct error *err);
+bool notice_errand(const struct errand_grant *grant, const GString *errand, int fd,
+		   struct error *err);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/emit.h"
-#include "base/id.h"
 #include "base/timestamp.h"
 
 enum { DEFAULT_LIMIT = 20, MAX_PAGE_NUMBER = 1000000, PAGE_SOFT_MAX_BYTES = 16 << 20 };
@@ -22,6 +21,7 @@ struct walk {
 	int64_t after; /* the key before the page's first row; 0 at the start of the list */
 	int64_t skip;
 	int64_t limit;
+	bool backwards; /* by before_id, where has_more speaks of what lies before */
 };
 
 static bool read_bound(json_object *query, const char *name, int64_t adjust, int64_t *bound,
@@ -92,7 +92,7 @@ static bool step_back(struct walk *walk, struct error *err)
 	while ((step = query_step(stmt, err)) == QUERY_ROW && count < walk->limit)
 		count++;
 	walk->after = step == QUERY_ROW ? column_int(stmt, 0) : 0;
-	walk->limit = count ?: walk->limit;
+	walk->limit = count || walk->backwards ? count : walk->limit;
 	return step != QUERY_FAILED;
 }
 
@@ -119,18 +119,19 @@ static bool read_cursor(struct walk *walk, const char *cursor, struct error *err
 static bool find_start(struct walk *walk, struct error *err)
 {
 	const char *cursor = json_get_text(walk->query, "page");
-	const char *after_id = json_get_text(walk->query, "after_id");
-	const char *locate = walk->listing->locate;
+	const char *name = json_has(walk->query, "before_id") ? "before_id" : "after_id";
+	const char *id = json_get_text(walk->query, name), *locate = walk->listing->locate;
 
 	if (cursor)
 		return read_cursor(walk, cursor, err);
-	if (!after_id)
+	if (!id)
 		return true;
-	if (locate &&
-	    !query_integer(walk->db, locate, ARGS(walk->scope, after_id), &walk->after, err))
+	if (locate && !query_integer(walk->db, locate, ARGS(walk->scope, id), &walk->after, err))
 		return false;
-	return walk->after ||
-	       fail_field(err, "after_id", "is not the id of anything in this list.");
+	if (!walk->after)
+		return fail_field(err, name, "is not the id of anything in this list.");
+	walk->backwards = json_has(walk->query, "before_id");
+	return !walk->backwards || step_back(walk, err);
 }
 
 static void write_cursor(GString *out, const char *key, char order, char direction, int64_t place)
@@ -144,7 +145,8 @@ static void write_cursor(GString *out, const char *key, char order, char directi
 static bool write_rows(const struct walk *walk, GString *out, struct error *err)
 {
 	auto_stmt sqlite3_stmt *stmt = start(walk, walk->order == ASCENDING, err);
-	struct id first_id = { 0 }, last_id = { 0 };
+	g_autoptr(GString) first_id = g_string_new(NULL);
+	g_autoptr(GString) last_id = g_string_new(NULL);
 	int64_t first = 0, last = 0, count = -walk->skip;
 	enum query_step step;
 
@@ -155,17 +157,17 @@ static bool write_rows(const struct walk *walk, GString *out, struct error *err)
 		if (count++ < 0)
 			continue;
 		last = column_int(stmt, 0);
-		last_id = id_from(column_text(stmt, 1));
+		g_string_assign(last_id, column_text(stmt, 1) ?: "");
 		if (!first) {
 			first = last;
-			first_id = last_id;
+			g_string_assign(first_id, last_id->str);
 		}
 		walk->listing->write_row(out, stmt);
 	}
 	emit_array_end(out);
-	emit_bool(out, "has_more", step == QUERY_ROW);
-	emit_text(out, "first_id", first ? first_id.text : NULL);
-	emit_text(out, "last_id", last ? last_id.text : NULL);
+	emit_bool(out, "has_more", walk->backwards ? walk->after != 0 : step == QUERY_ROW);
+	emit_text(out, "first_id", first ? first_id->str : NULL);
+	emit_text(out, "last_id", last ? last_id->str : NULL);
 	write_cursor(out, "next_page", walk->order, NEXT, step == QUERY_ROW ? last : 0);
 	write_cursor(out, "prev_page", walk->order, PREVIOUS,
 		     walk->after || walk->skip ? first : 0);

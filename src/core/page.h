@@ -17,6 +17,7 @@ enum { PAGE_MAX_LIMIT = 1000 };
 	{ MEMBER("limit", FIELD_INTEGER), .min = 1, .max = PAGE_MAX_LIMIT }, \
 	{ MEMBER("page", FIELD_TEXT) }, \
 	{ MEMBER("after_id", FIELD_TEXT) }, \
+	{ MEMBER("before_id", FIELD_TEXT) }, \
 	{ MEMBER("order", FIELD_TEXT), CHOICES("asc", "desc") }
 
 /* Those of a list whose SQL uses :from and :to, the bounds that these set, both inclusive. */

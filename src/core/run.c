@@ -17,12 +17,14 @@ static const unsigned moves[RUN_TIMED_OUT + 1] = {
 bool run_create(struct thread *thread, enum run_kind kind, struct run *out, struct error *err)
 {
 	static const char sql[] =
-		"INSERT INTO runs (thread_pk, id, kind, state, created_at, updated_at)"
-		" VALUES (?1, ?2, ?3, 'queued', ?4, ?4)";
+		"INSERT INTO runs (thread_pk, id, kind, state, created_at, updated_at, api_key_pk)"
+		" VALUES (?1, ?2, ?3, 'queued', ?4, ?4, ?5)";
 	struct id id = id_generate("run");
 
 	if (!query_run(thread->db, sql,
-		       ARGS(thread->pk, id.text, run_kind_names[kind], thread->now_ms), err))
+		       ARGS(thread->pk, id.text, run_kind_names[kind], thread->now_ms,
+			    thread->api_key_pk),
+		       err))
 		return false;
 	thread->wake_runner = true;
 	if (out)
@@ -32,7 +34,8 @@ bool run_create(struct thread *thread, enum run_kind kind, struct run *out, stru
 
 #define SELECT_RUN                                                                                 \
 	"SELECT pk, kind, state, steps, span_id, interrupt_id, holds_input, active_ms,"            \
-	" uncounted_steps FROM runs"
+	" api_key_pk, resume_at, uncounted_steps, retry_at FROM runs"
+#define IS_DUE "(state != 'waiting' OR resume_at <= unixepoch() * 1000)"
 #define UNFINISHED " WHERE thread_pk = ?1 AND finished_at IS NULL"
 #define SELECT_UNFINISHED SELECT_RUN " INDEXED BY runs_open" UNFINISHED
 
@@ -54,7 +57,10 @@ static bool find(struct db *db, const char *sql, int64_t key, struct run *out, s
 			.interrupt_id = id_from(column_text(stmt, 5)),
 			.holds_input = column_int(stmt, 6),
 			.active_ms = column_int(stmt, 7),
-			.uncounted_steps = column_int(stmt, 8),
+			.api_key_pk = column_int(stmt, 8),
+			.resume_at_ms = column_int(stmt, 9),
+			.uncounted_steps = column_int(stmt, 10),
+			.retry_at_ms = column_int(stmt, 11),
 		};
 	return true;
 }
@@ -71,8 +77,7 @@ bool run_find_turn(const struct thread *thread, struct run *out, struct error *e
 
 bool run_find_next(struct db *db, int64_t thread_pk, struct run *out, struct error *err)
 {
-	return find(db, SELECT_UNFINISHED " AND state != 'waiting' ORDER BY pk", thread_pk, out,
-		    err);
+	return find(db, SELECT_UNFINISHED " AND " IS_DUE " ORDER BY pk", thread_pk, out, err);
 }
 
 bool run_is_finished(struct db *db, int64_t pk, bool *out, struct error *err)
@@ -86,11 +91,11 @@ bool run_save(struct thread *thread, struct run *run, enum run_state state, stru
 {
 	static const char save[] =
 		"UPDATE runs SET state = ?2, steps = ?3, span_id = nullif(?4, ''),"
-		" interrupt_id = nullif(?5, ''), holds_input = ?6, uncounted_steps = ?8,"
+		" interrupt_id = nullif(?5, ''), holds_input = ?6, uncounted_steps = ?9, retry_at = ?10,"
 		" queued_ms = queued_ms + (state = 'queued') * max(?7 - updated_at, 0),"
 		" active_ms = active_ms + (state = 'running') * max(?7 - updated_at, 0),"
 		" waiting_ms = waiting_ms + (state = 'waiting') * max(?7 - updated_at, 0),"
-		" updated_at = ?7 WHERE pk = ?1";
+		" resume_at = iif(?2 = 'waiting', nullif(?8, 0), NULL), updated_at = ?7 WHERE pk = ?1";
 	static const char finish[] = "UPDATE runs SET finished_at = ?2 WHERE pk = ?1";
 
 	if (!(moves[run->state] & TO(state)))
@@ -101,7 +106,7 @@ bool run_save(struct thread *thread, struct run *run, enum run_state state, stru
 	if (!query_run(thread->db, save,
 		       ARGS(run->pk, run_state_names[state], run->steps, run->span_id.text,
 			    run->interrupt_id.text, run->holds_input, thread->now_ms,
-			    run->uncounted_steps),
+			    run->resume_at_ms, run->uncounted_steps, run->retry_at_ms),
 		       err))
 		return false;
 	if (moves[state])
@@ -115,10 +120,13 @@ bool run_claim(struct thread *thread, struct run *run, int64_t *stalls, struct e
 	/* The time that no runner was there counts as time in the queue. */
 	static const char claim[] =
 		"UPDATE runs SET attempts = attempts + (state = 'running' OR started_at IS NULL),"
-		" stalls = stalls + (state = 'running'), queued_ms = queued_ms + max(?2 - updated_at, 0),"
+		" stalls = stalls + (state = 'running'), "
+		" queued_ms = queued_ms + (state != 'waiting') * max(?2 - updated_at, 0),"
+		" waiting_ms = waiting_ms + (state = 'waiting') * max(?2 - updated_at, 0),"
 		" state = 'running', started_at = ifnull(started_at, ?2), updated_at = ?2 WHERE pk = ?1";
 
 	run->state = RUN_RUNNING;
+	run->resume_at_ms = 0;
 	return query_run(thread->db, claim, ARGS(run->pk, thread->now_ms), err) &&
 	       query_integer(thread->db, "SELECT stalls FROM runs WHERE pk = ?1", ARGS(run->pk),
 			     stalls, err);
@@ -142,6 +150,20 @@ bool run_set_error(struct thread *thread, const struct run *run, const char *typ
 {
 	return query_run(thread->db, "UPDATE runs SET error = ?2 WHERE pk = ?1",
 			 ARGS(run->pk, type), err);
+}
+
+#define WAKE                                                                                       \
+	"UPDATE runs INDEXED BY runs_open SET resume_at = 1 WHERE finished_at IS NULL AND resume_at"
+
+bool run_wake_if_paused(struct thread *thread, struct error *err)
+{
+	thread->wake_runner = true;
+	return query_run(thread->db, WAKE " AND thread_pk = ?1", ARGS(thread->pk), err);
+}
+
+bool run_wake_paused(struct db *db, struct error *err)
+{
+	return query_run(db, WAKE, NULL, err);
 }
 
 bool run_note_call(struct thread *thread, uint32_t fingerprint, struct error *err)
@@ -168,7 +190,7 @@ sqlite3_stmt *run_scan_due(struct db *db, struct error *err)
 {
 	static const char sql[] = "SELECT thread_pk, iif(interrupt_id IS NULL, 0, pk)"
 				  " FROM runs INDEXED BY runs_open"
-				  " WHERE finished_at IS NULL AND state != 'waiting'";
+				  " WHERE finished_at IS NULL AND " IS_DUE;
 
 	return query_start(db, sql, NULL, err);
 }

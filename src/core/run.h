@@ -14,7 +14,7 @@ extern const char *const run_kind_names[];
 enum run_state {
 	RUN_QUEUED,
 	RUN_RUNNING,
-	RUN_WAITING, /* for a client; holds nothing in the runner */
+	RUN_WAITING, /* for a client or a budget; holds nothing in the runner */
 	RUN_COMPLETED,
 	RUN_FAILED,
 	RUN_CANCELLED,
@@ -26,10 +26,12 @@ struct run {
 	int64_t pk; /* 0 if there is no such run */
 	enum run_kind kind;
 	enum run_state state;
+	int64_t api_key_pk;	 /* of the request that caused it, or 0 */
+	int64_t resume_at_ms;	 /* if it waits for a budget, when to look again; else 0 */
+	int64_t retry_at_ms;	 /* when the last wait after a failed request ends */
 	int64_t active_ms;	 /* spent running, when it was last saved */
 	int64_t steps;		 /* model requests so far */
-	int64_t uncounted_steps; /* of those: failures, summaries, and answers to earlier messages
-				  */
+	int64_t uncounted_steps; /* failures, summaries, and replies to earlier messages */
 	struct id span_id;	 /* the model request in flight, or empty */
 	struct id interrupt_id;	 /* the interrupt to apply, or empty */
 	bool holds_input;	 /* after that interrupt, queued messages start no new turn */
@@ -62,6 +64,10 @@ bool run_add_progress(struct thread *thread, const struct run *run,
 bool run_set_error(struct thread *thread, const struct run *run, const char *type,
 		   struct error *err);
 
+/* Has a turn that a budget has paused look again: the thread's, or every one. */
+bool run_wake_if_paused(struct thread *thread, struct error *err);
+bool run_wake_paused(struct db *db, struct error *err);
+
 /* Notes a finished call of the thread's turn, by a hash of its name, input and result. */
 bool run_note_call(struct thread *thread, uint32_t fingerprint, struct error *err);
 /* Ends a round of calls. *repeats is how many in a row were the same, or 0 if this had no calls. */
@@ -69,5 +75,5 @@ bool run_end_round(struct thread *thread, const struct run *run, int64_t *repeat
 		   struct error *err);
 
 enum run_scan_column { RUN_SCAN_THREAD_PK, RUN_SCAN_INTERRUPTED_PK };
-/* All runs that are queued or running. For an auto_stmt variable. */
+/* All runs that are queued or running, or whose pause is over. For an auto_stmt variable. */
 sqlite3_stmt *run_scan_due(struct db *db, struct error *err);

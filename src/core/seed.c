@@ -8,6 +8,7 @@
 #include "base/id.h"
 #include "core/agent.h"
 #include "core/definition.h"
+#include "core/preset.h"
 
 enum { MAX_SLUG_LENGTH = 64 };
 
@@ -151,6 +152,16 @@ static bool is_unchanged(struct db *db, int64_t project, const struct agent *age
 	       agent_matches(&imported, seed->doc.root, out, err);
 }
 
+/* A new version cannot name an archived preset, and that is this file's fault alone. */
+static bool may_change(struct db *db, int64_t project, struct seed *seed)
+{
+	if (preset_check_choice(db, project, json_get(seed->doc.root, "model"), &seed->problem))
+		return true;
+	document_locate(&seed->doc, &seed->problem);
+	seed->outcome = BROKEN;
+	return false;
+}
+
 static bool reconcile(struct db *db, int64_t project, const struct agent *agent, struct seed *seed,
 		      bool force, struct error *err)
 {
@@ -173,6 +184,8 @@ static bool reconcile(struct db *db, int64_t project, const struct agent *agent,
 					    "that edit is kept; `reload --force` takes the file's");
 		return true;
 	}
+	if (!may_change(db, project, seed))
+		return true;
 	seed->outcome = UPDATED;
 	return agent_replace(db, agent, seed->doc.root, err) &&
 	       agent_mark_seeded(db, project, agent->id, err);
@@ -187,6 +200,8 @@ static bool apply(struct db *db, int64_t project, struct seed *seed, bool force,
 		return reconcile(db, project, &agent, seed, force, err);
 	if (err->kind != ERR_NOT_FOUND)
 		return false;
+	if (!may_change(db, project, seed))
+		return true;
 	seed->outcome = CREATED;
 	return agent_create(db, project, id, seed->doc.root, err) &&
 	       agent_mark_seeded(db, project, id, err);

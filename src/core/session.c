@@ -10,6 +10,8 @@
 #include "core/event.h"
 #include "core/idempotency.h"
 #include "core/input.h"
+#include "core/preset.h"
+#include "core/session_budget.h"
 #include "core/status.h"
 #include "core/tool_call.h"
 
@@ -34,7 +36,6 @@ static const struct variant async_variants[] = {
 };
 
 #define TITLE_MAX_CHARACTERS 1000
-#define BUDGET_FIELD MEMBER("budget", FIELD_OBJECT), .unsupported = "this release has no budgets"
 #define VAULTS_FIELD MEMBER("vault_ids", FIELD_ARRAY), .unsupported = "this release has no vaults"
 
 const struct field session_create_fields[] = {
@@ -48,7 +49,8 @@ const struct field session_create_fields[] = {
 	  .items = &input_initial_event, .doc = "Messages that start the first turn." },
 	{ MEMBER("async_tools", FIELD_OBJECT), .variants = async_variants },
 	{ MEMBER("resources", FIELD_ARRAY), .unsupported = "this release mounts no resources" },
-	{ BUDGET_FIELD },
+	{ FIELD(session_input, budget), .types = FIELD_OBJECT,
+	  .variants = session_budget_variants },
 	{ VAULTS_FIELD },
 	{ 0 },
 };
@@ -57,7 +59,7 @@ const struct field session_update_fields[] = {
 	{ MEMBER("title", FIELD_TEXT), .max = TITLE_MAX_CHARACTERS },
 	{ .name = "metadata", METADATA_FIELD },
 	{ MEMBER("agent", FIELD_OBJECT), .members = definition_session_update_fields },
-	{ BUDGET_FIELD },
+	{ MEMBER("budget", FIELD_OBJECT), .variants = session_budget_variants },
 	{ VAULTS_FIELD },
 	{ 0 },
 };
@@ -73,12 +75,13 @@ enum {
 	CREATED_AT,
 	UPDATED_AT,
 	ARCHIVED_AT,
+	BUDGET_CENTS,
 	USAGE
 };
 
 #define SELECT_SESSION(index)                                                                      \
 	"SELECT s.pk, s.id, ifnull(s.agent_override, v.snapshot), e.id, s.title, s.metadata,"      \
-	" s.status, s.created_at, s.updated_at, s.archived_at, " SESSION_USAGE                     \
+	" s.status, s.created_at, s.updated_at, s.archived_at, s.budget_cents, " SESSION_USAGE     \
 	" FROM session s " index " CROSS JOIN agent_version v ON v.pk = s.agent_version_pk"        \
 	" LEFT JOIN environment e ON e.pk = s.environment_pk"
 
@@ -103,7 +106,8 @@ static void write_row(GString *out, sqlite3_stmt *row)
 	usage_write(out, &usage);
 	usage_write_stats(out, &usage, end_ms - column_int(row, CREATED_AT));
 	emit_members(out, "{\"resources\":[],\"vault_ids\":[],\"outcome_evaluations\":[],"
-			  "\"budget\":null,\"async_tools\":{\"type\":\"disabled\"}}");
+			  "\"async_tools\":{\"type\":\"disabled\"}}");
+	session_budget_write(out, column_int(row, BUDGET_CENTS));
 	emit_time(out, "created_at", column_int(row, CREATED_AT));
 	emit_time(out, "updated_at", column_int(row, UPDATED_AT));
 	emit_time(out, "archived_at", column_int(row, ARCHIVED_AT));
@@ -197,7 +201,8 @@ bool session_create(struct db *db, int64_t project, const struct session_input *
 	    !metadata_merge(NULL, input->metadata, metadata, err))
 		return false;
 	if (json_text_is(input->agent, "type", "agent_with_overrides") &&
-	    !override_agent(agent.snapshot, input->agent, override, err))
+	    (!preset_check_choice(db, project, json_get(input->agent, "model"), err) ||
+	     !override_agent(agent.snapshot, input->agent, override, err)))
 		return false;
 	if (!query_run(db, sql,
 		       ARGS(project, id.text, agent.pk, agent.version_pk, override->str,
@@ -205,6 +210,9 @@ bool session_create(struct db *db, int64_t project, const struct session_input *
 		       err) ||
 	    !thread_create_primary(db, db_inserted_pk(db), agent.name, now_ms, err) ||
 	    !thread_open(db, db_inserted_pk(db), out, err))
+		return false;
+	out->api_key_pk = input->api_key_pk;
+	if (input->budget && !session_budget_attach(out, input->budget, err))
 		return false;
 	return !input->initial_events ||
 	       input_accept(out, input->initial_events, "initial_events", NULL, err);
@@ -256,6 +264,11 @@ bool session_update(struct thread *primary, json_object *patch, struct error *er
 		emit_json(event.json, "metadata", metadata->str);
 	if (agent_changed)
 		emit_json(event.json, "agent", agent->str);
+	if (json_has(patch, "budget") &&
+	    !session_budget_change(primary, json_get(patch, "budget"), err))
+		return false;
+	if (primary->budget_cents != column_int(row, BUDGET_CENTS))
+		session_budget_write(event.json, primary->budget_cents);
 	if (event.json->len == empty_length)
 		return true;
 

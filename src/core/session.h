@@ -14,6 +14,8 @@ struct session_input {
 	const char *title;
 	json_object *metadata;
 	json_object *initial_events;
+	json_object *budget;
+	int64_t api_key_pk; /* of the caller */
 };
 
 extern const struct field session_create_fields[]; /* fills a struct session_input */

@@ -6,8 +6,14 @@
  */
 #pragma once
 
+#include <signal.h>
+
+#include "core/keyring.h"
 #include "core/workspace.h"
 #include "store/db.h"
+
+/* Asks the supervisor to drain, and then to start afresh. */
+#define STACK_RESTART_SIGNAL SIGUSR1
 
 enum stack_fd {
 	STACK_FD_STATE = 3, /* shared memory: struct stack_state */
@@ -20,6 +26,7 @@ enum stack_fd {
 
 struct stack_state {
 	struct commit_state commits;
+	struct keyring keyring;
 	atomic_bool relay_overflowed; /* a notice was dropped, so any log may have grown */
 
 	/* Steady time of the last turn of each loop. The supervisor replaces one that stops. */
@@ -36,7 +43,7 @@ struct stack {
 	struct workspace workspace;
 };
 
-/* Set by stack_join(), and constant from then on. */
+/* Set by stack_join(), or by the supervisor, and constant from then on. */
 extern struct stack stack;
 
 /* The command line that makes `program` join the stack of a workspace. The caller owns it. */

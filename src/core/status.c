@@ -1,6 +1,7 @@
 #include "core/status.h"
 
 #include "core/event.h"
+#include "core/session_budget.h"
 
 static bool move(struct thread *thread, enum status status, struct error *err)
 {
@@ -52,6 +53,7 @@ static bool append_usage(struct thread *thread, struct error *err)
 	struct usage usage = usage_from_row(stmt, 0);
 
 	usage_write(event.json, &usage);
+	session_budget_write(event.json, thread->budget_cents);
 	return event_append(thread, &event, err);
 }
 
@@ -73,7 +75,8 @@ bool status_idle(struct thread *thread, const struct stop *stop, struct error *e
 {
 	auto_event struct event event = event_new("session.status_idle", NULL);
 
-	write_stop(event.json, stop);
+	write_stop(event.json,
+		   stop->is_over_budget ? &(struct stop){ .reason = "budget_reached" } : stop);
 	return move(thread, STATUS_IDLE, err) &&
 	       append_thread_event(thread, "session.thread_status_idle", stop, err) &&
 	       append_usage(thread, err) && event_append(thread, &event, err);
@@ -91,7 +94,8 @@ static bool add_usage(struct db *db, const char *sql, int64_t pk, const struct u
 {
 	return query_run(db, sql,
 			 ARGS(pk, usage->input_tokens, usage->output_tokens,
-			      usage->cache_read_tokens, usage->cache_write_tokens),
+			      usage->cache_read_tokens, usage->cache_write_tokens, usage->nano_usd,
+			      usage->unpriced),
 			 err);
 }
 
@@ -100,7 +104,8 @@ bool status_add_usage(struct thread *thread, const struct usage *usage, struct e
 #define ADD_USAGE                                                                                  \
 	" SET input_tokens = input_tokens + ?2, output_tokens = output_tokens + ?3,"               \
 	" cache_read_tokens = cache_read_tokens + ?4,"                                             \
-	" cache_write_tokens = cache_write_tokens + ?5 WHERE pk = ?1"
+	" cache_write_tokens = cache_write_tokens + ?5, nano_usd = nano_usd + ?6,"                 \
+	" unpriced = unpriced + ?7 WHERE pk = ?1"
 
 	return add_usage(thread->db, "UPDATE thread" ADD_USAGE, thread->pk, usage, err) &&
 	       add_usage(thread->db, "UPDATE session" ADD_USAGE, thread->session_pk, usage, err);

@@ -14,6 +14,7 @@ struct stop {
 	const char *reason;
 	const char *event_ids; /* a JSON array, for requires_action */
 	const char *details;   /* a JSON object, for refusal */
+	bool is_over_budget;   /* which the session gives as its reason, though not the thread */
 };
 
 bool status_run(struct thread *thread, struct error *err);

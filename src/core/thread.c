@@ -12,7 +12,8 @@ const char *const status_names[] = { "idle", "running", "rescheduling", "termina
 
 #define SELECT_HANDLE                                                                              \
 	"SELECT t.pk, s.pk, t.id, s.id, t.agent_name, t.status, t.updated_at,"                     \
-	" (SELECT max(seq) FROM event WHERE session_pk = s.pk)" FROM_THREAD
+	" (SELECT max(seq) FROM event WHERE session_pk = s.pk), s.project_id, s.agent_pk,"         \
+	" s.budget_cents" FROM_THREAD
 
 static bool open_row(struct db *db, sqlite3_stmt *stmt, const char *name, struct thread *out,
 		     struct error *err)
@@ -28,6 +29,9 @@ static bool open_row(struct db *db, sqlite3_stmt *stmt, const char *name, struct
 		.status = column_choice(stmt, 5, status_names),
 		.status_since_ms = column_int(stmt, 6),
 		.last_seq = column_int(stmt, 7),
+		.project = column_int(stmt, 8),
+		.agent_pk = column_int(stmt, 9),
+		.budget_cents = column_int(stmt, 10),
 		.now_ms = clock_wall_ms(),
 	};
 	g_strlcpy(out->agent_name, column_text(stmt, 4), sizeof(out->agent_name));

@@ -20,6 +20,9 @@ struct thread {
 	struct db *db;
 	int64_t pk;
 	int64_t session_pk;
+	int64_t project, agent_pk;
+	int64_t budget_cents; /* of the session, or 0 */
+	int64_t api_key_pk;   /* on whose account work is done, or 0; set by whoever opens it */
 	struct id id;
 	struct id session_id;
 	char agent_name[4 * 256 + 1];

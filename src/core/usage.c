@@ -1,6 +1,7 @@
 #include "core/usage.h"
 
 #include "base/emit.h"
+#include "core/money.h"
 
 struct usage usage_from_row(sqlite3_stmt *row, int first_column)
 {
@@ -10,6 +11,8 @@ struct usage usage_from_row(sqlite3_stmt *row, int first_column)
 		.cache_read_tokens = column_int(row, first_column + 2),
 		.cache_write_tokens = column_int(row, first_column + 3),
 		.active_ms = column_int(row, first_column + 4),
+		.nano_usd = column_int(row, first_column + 5),
+		.unpriced = column_int(row, first_column + 6),
 	};
 }
 
@@ -28,6 +31,8 @@ void usage_write(GString *out, const struct usage *usage)
 	emit_int(out, "ephemeral_5m_input_tokens", usage->cache_write_tokens);
 	emit_object_end(out);
 	emit_seconds(out, "active_seconds", usage->active_ms);
+	if (usage->nano_usd && !usage->unpriced)
+		money_write(out, "list_cost", usage->nano_usd);
 	emit_object_end(out);
 }
 

@@ -9,13 +9,20 @@ struct usage {
 	int64_t cache_read_tokens;
 	int64_t cache_write_tokens;
 	int64_t active_ms;
+	int64_t nano_usd;
+	int64_t unpriced; /* requests whose tokens are known, and their cost not */
 };
 
 /* The columns of a session `s` and of a thread `t`, in the order that usage_from_row() reads. */
 #define SESSION_USAGE                                                                              \
-	"s.input_tokens, s.output_tokens, s.cache_read_tokens, s.cache_write_tokens, s.active_ms"
+	"s.input_tokens, s.output_tokens, s.cache_read_tokens, s.cache_write_tokens, s.active_ms, s.nano_usd, s.unpriced"
 #define THREAD_USAGE                                                                               \
-	"t.input_tokens, t.output_tokens, t.cache_read_tokens, t.cache_write_tokens, t.active_ms"
+	"t.input_tokens, t.output_tokens, t.cache_read_tokens, t.cache_write_tokens, t.active_ms, t.nano_usd, t.unpriced"
+
+static inline int64_t usage_prompt_tokens(const struct usage *usage)
+{
+	return usage->input_tokens + usage->cache_read_tokens + usage->cache_write_tokens;
+}
 
 struct usage usage_from_row(sqlite3_stmt *row, int first_column);
 /* The `usage` of a session or a thread. */

@@ -21,6 +21,7 @@ void workspace_init(struct workspace *workspace, const struct workspace_paths *c
 	paths->log = place(chosen->log, paths->state, "logs/runtime.log");
 	workspace->database = place(NULL, paths->state, "data.db");
 	workspace->sandboxes = place(NULL, paths->state, "sandbox");
+	workspace->keys = place(NULL, paths->state, "secrets.key");
 	workspace->lock = place(NULL, paths->state, "lock");
 }
 
@@ -34,6 +35,7 @@ void workspace_clear(struct workspace *workspace)
 	g_free(workspace->database);
 	g_free(workspace->sandboxes);
 	g_free(workspace->lock);
+	g_free(workspace->keys);
 	*workspace = (struct workspace){ 0 };
 }
 

@@ -23,6 +23,7 @@ struct workspace {
 	char *database;
 	char *sandboxes; /* one directory per session */
 	char *lock;
+	char *keys;
 };
 
 void workspace_init(struct workspace *workspace, const struct workspace_paths *chosen);

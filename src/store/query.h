@@ -24,7 +24,7 @@ static inline struct query_arg query_text(const char *text)
 	return (struct query_arg){ .type = ARG_TEXT, .text = text };
 }
 
-/* ARGS(a, b, ...) lists up to ten integers and strings to bind. */
+/* ARGS(a, b, ...) lists up to twelve integers and strings to bind. */
 #define ARGS(...) ((const struct query_arg[]){ ARGS_1(__VA_ARGS__), { 0 } })
 #define ARG(x) _Generic(x, char * : query_text, const char * : query_text, default : query_int)(x)
 #define ARGS_1(x, ...) ARG(x) __VA_OPT__(, ARGS_2(__VA_ARGS__))
@@ -35,7 +35,9 @@ static inline struct query_arg query_text(const char *text)
 #define ARGS_6(x, ...) ARG(x) __VA_OPT__(, ARGS_7(__VA_ARGS__))
 #define ARGS_7(x, ...) ARG(x) __VA_OPT__(, ARGS_8(__VA_ARGS__))
 #define ARGS_8(x, ...) ARG(x) __VA_OPT__(, ARGS_9(__VA_ARGS__))
-#define ARGS_9(x, ...) ARG(x) __VA_OPT__(, ARG(__VA_ARGS__))
+#define ARGS_9(x, ...) ARG(x) __VA_OPT__(, ARGS_10(__VA_ARGS__))
+#define ARGS_10(x, ...) ARG(x) __VA_OPT__(, ARGS_11(__VA_ARGS__))
+#define ARGS_11(x, ...) ARG(x) __VA_OPT__(, ARG(__VA_ARGS__))
 
 /* Resets and unbinds, so that no forgotten cursor pins the log. */
 void query_release(sqlite3_stmt **stmt);

@@ -88,7 +88,7 @@ test('a wrong config.yaml stops the start, with its line', async (t) => {
     ],
     ['model:\n\tprovider: openai\n', /line 2: YAML is indented with spaces/],
     ['model: {provider: openai, api_key: $KEY}', /written \$\{NAME\}/],
-    ['limits:\n  max_steps: 0\n', /line 2: limits.max_steps must be at least 1/],
+    ['limits:\n  default_max_steps: 0\n', /line 2: limits.default_max_steps must be at least 1/],
     [
       'environments:\n  local: {sandbox_provider: docker}',
       /line 2: environments.local is not supported/,
@@ -100,6 +100,27 @@ test('a wrong config.yaml stops the start, with its line', async (t) => {
     assert.equal(code, 1);
     assert.match(stderr, pattern);
   }
+});
+
+test('the settings follow config.yaml until they are saved, and the start then says so', async (t) => {
+  const { api, server, model } = await ownStack(t);
+  const steps = ({ saved_config }) => saved_config.loop_engine.options.default_max_steps;
+  await server.restart();
+  assert.equal((await api.get('/v1/x/settings')).revision, 1);
+
+  server.write(CONFIG, 'limits: {default_max_steps: 7}');
+  await server.restart();
+  const followed = await api.get('/v1/x/settings');
+  assert.deepEqual([followed.revision, steps(followed)], [2, 7]);
+  assert.doesNotMatch(server.output, /is not used/);
+
+  const config = followed.saved_config;
+  config.model = { vendor: 'openai_compatible', base_url: model.url, options: {} };
+  config.loop_engine.options.default_max_steps = 8;
+  await api.json('PUT', '/v1/x/settings', { revision: 2, config });
+  await server.restart();
+  assert.equal(steps(await api.get('/v1/x/settings')), 8);
+  assert.match(server.output, /config.yaml is not used, since the settings were saved/);
 });
 
 test("a provider's refusal is shown without the key, and the session goes on", async (t) => {

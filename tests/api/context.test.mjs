@@ -203,7 +203,7 @@ for (const provider of PROVIDERS) {
     const stack = sharedStack({ provider });
     const dataOf = (block) =>
       block.source?.data ??
-      (block.image_url?.url ?? block.file.file_data).replace(
+      (block.image_url?.url ?? block.image_url ?? (block.file ?? block).file_data).replace(
         /^data:(image\/png|application\/pdf);base64,/,
         '',
       );

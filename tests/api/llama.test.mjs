@@ -1,4 +1,4 @@
-// Both adapters against a real llama-server, whose path is in LLAMA_SERVER.
+// Each adapter against a real llama-server, whose path is in LLAMA_SERVER.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -31,6 +31,27 @@ describe('llama-server', () => {
     await until(async () => (await fetch(`${url}/health`).catch(() => null))?.ok);
   });
   after(() => llama?.kill());
+
+  test(
+    'llama-server passes a connection test on each wire, and lists its model',
+    { skip },
+    async (t) => {
+      const { api } = await ownStack(t);
+      for (const name of ['messages', 'responses', 'chat_completions']) {
+        await api.post('/v1/x/providers', {
+          name,
+          api: name,
+          vendor: 'openai_compatible',
+          base_url: `${url}/v1`,
+        });
+        const { data } = await api.get(`/v1/x/providers/${name}/models`);
+        const { ok, checks } = await api.post(`/v1/x/providers/${name}/test`, {
+          model: data[0].id,
+        });
+        assert.deepEqual([ok, checks.at(-1).message], [true, 'tiny.gguf answered.']);
+      }
+    },
+  );
 
   for (const provider of PROVIDERS) {
     test(

@@ -259,7 +259,7 @@ describe('retries', () => {
 });
 
 describe('limits', () => {
-  const stack = sharedStack({ limits: { max_steps: 8, max_repeated_calls: 4 } });
+  const stack = sharedStack({ limits: { default_max_steps: 8, max_repeated_calls: 4 } });
   const LIMIT = ['tool_use_limit_reached_error exhausted'];
 
   test("a turn ends at the step limit, or at its agent's own", async () => {

@@ -96,6 +96,25 @@ describe('chat completions', () => {
     assert.equal(assistant().reasoning_content, ' Let me see.\n');
   });
 
+  test('reasoning_details go back whole, although they came in pieces', async () => {
+    const text = { type: 'reasoning.text', format: 'anthropic-claude-v1', index: 0 };
+    const sealed = { type: 'reasoning.encrypted', data: 'SIG2', index: 0 };
+    const pieces = [
+      { ...text, text: 'One\n' },
+      { ...text, text: 'two' },
+      { ...text, signature: 'SIG1' },
+      sealed,
+    ];
+    const frames = pieces.map((piece) =>
+      chunk({ reasoning: piece.text, reasoning_details: [piece] }),
+    );
+    await turn(stack, calling(...frames, delta({ id: 'a' }, 'bash', echo(1))));
+    assert.deepEqual(
+      [assistant().reasoning_details, assistant().reasoning_content],
+      [[{ ...text, text: 'One\ntwo', signature: 'SIG1' }, sealed], undefined],
+    );
+  });
+
   test('a call runs even if the reply says stop, and its thought signature goes back', async () => {
     const extra_content = { google: { thought_signature: 'c2ln' } };
     const frames = [
@@ -284,26 +303,142 @@ describe('messages', () => {
   });
 });
 
+const added = (item) => ({ type: 'response.output_item.added', item });
+const done = (item) => ({ type: 'response.output_item.done', item });
+const completed = (usage) => ({ type: 'response.completed', response: { usage } });
+
+describe('responses', () => {
+  const stack = sharedStack({ provider: 'xai' });
+  const input = () => stack.model.requests.at(-1).body.input;
+
+  test('encrypted reasoning and the phase of a message go back, and stay out of events', async () => {
+    const events = await turn(stack, { thinking: 'Hm.', text: 'So.', ...bash('true') });
+    assert.deepEqual(stack.model.requests.at(-1).body.include, ['reasoning.encrypted_content']);
+    assert.deepEqual(input().slice(1, 3), [
+      {
+        type: 'reasoning',
+        id: 'rs_1',
+        summary: [{ type: 'summary_text', text: 'Hm.' }],
+        encrypted_content: 'sealed:Hm.',
+      },
+      { type: 'message', role: 'assistant', content: 'So.', phase: 'commentary' },
+    ]);
+    assert.doesNotMatch(JSON.stringify(events), /Hm\./);
+  });
+
+  test('reasoning that is only an id, or that nothing follows, does not go back', async () => {
+    const bare = { type: 'reasoning', id: 'rs_1', summary: [] };
+    const message = { type: 'message', content: [{ type: 'output_text', text: 'Whole.' }] };
+    const items = [bare, message, { ...bare, encrypted_content: 'sealed' }];
+    const events = await turn(stack, {
+      frames: [...items.flatMap((item) => [added(item), done(item)]), completed()],
+    });
+    assert.deepEqual(ofType(events, 'agent.message').map(textOf), ['Whole.']);
+    assert.deepEqual(ofType(input(), 'reasoning'), []);
+  });
+
+  test('calls that are not numbered, and are all closed at the end, are told apart', async () => {
+    const items = [0, 1].map((i) => ({
+      type: 'function_call',
+      call_id: `c${i}`,
+      name: 'bash',
+      arguments: echo(i),
+    }));
+    const starts = items.flatMap((item) => [
+      added({ ...item, arguments: '' }),
+      { type: 'response.function_call_arguments.delta', delta: item.arguments },
+    ]);
+    const events = await turn(stack, { frames: [...starts, ...items.map(done), completed()] });
+    assert.deepEqual(resultsOf(events), ['0\n', '1\n']);
+  });
+
+  test('a failed result says that it is one', async () => {
+    await turn(stack, call('read', { file_path: 'absent' }));
+    assert.match(ofType(input(), 'function_call_output')[0].output, /^Error: /);
+  });
+
+  test('a refusal is shown, and ends the turn as one', async () => {
+    const events = await turn(stack, {
+      frames: [{ type: 'response.refusal.delta', delta: 'No.' }, completed()],
+    });
+    assert.deepEqual(
+      [ofType(events, 'agent.message').map(textOf), events.at(-1).stop_reason.type],
+      [['No.'], 'refusal'],
+    );
+  });
+
+  test('a stream that fails or ends early is retried, and its text is not kept', async () => {
+    for (const [last, expected] of [
+      [
+        { type: 'response.failed', response: { error: { code: 'server_error', message: 'Oh' } } },
+        'model_request_failed_error retrying',
+      ],
+      [
+        { type: 'error', code: 'rate_limit_exceeded', message: 'Oh' },
+        'model_rate_limited_error retrying',
+      ],
+      [{ type: 'response.in_progress' }, 'model_request_failed_error retrying'],
+    ]) {
+      const events = await turn(stack, {
+        frames: [{ type: 'response.output_text.delta', delta: 'Partial' }, last],
+      });
+      assert.deepEqual(errorsOf(events), [expected]);
+      assert.doesNotMatch(JSON.stringify(input()), /Partial/);
+    }
+  });
+
+  test('cached tokens are counted apart from other input', async () => {
+    const more = { input_tokens_details: { cached_tokens: 20, cache_write_tokens: 7 } };
+    const events = await turn(stack, { text: 'Hi', usage: { input: 30, output: 2, more } });
+    assert.deepEqual(ofType(events, 'span.model_request_end')[0].model_usage, {
+      input_tokens: 3,
+      output_tokens: 2,
+      cache_read_input_tokens: 20,
+      cache_creation_input_tokens: 7,
+    });
+  });
+});
+
+const DIALECTS = {
+  openai_compatible: {
+    bareCall: calling(delta({ index: 0, id: 'a' }, 'now', '')),
+    refused: 'content_filter',
+    cutOff: 'length',
+  },
+  anthropic: {
+    bareCall: {
+      frames: [
+        {
+          type: 'content_block_start',
+          index: 0,
+          content_block: { type: 'tool_use', id: 'a', name: 'now', input: {} },
+        },
+        { type: 'message_stop' },
+      ],
+    },
+    refused: 'refusal',
+    cutOff: 'max_tokens',
+  },
+  xai: {
+    bareCall: {
+      frames: [
+        done({ type: 'function_call', call_id: 'a', name: 'now', arguments: '' }),
+        completed(),
+      ],
+    },
+    refused: 'content_filter',
+    cutOff: 'max_output_tokens',
+  },
+};
+
 for (const provider of PROVIDERS) {
   describe(provider, () => {
     const stack = sharedStack({ provider });
-    const isAnthropic = provider === 'anthropic';
+    const { bareCall, refused, cutOff } = DIALECTS[provider];
 
     test(`a call without arguments has {} over ${provider}`, async () => {
       const session = await stack.api.session({ tools: [customTool('now')] });
-      const step = isAnthropic
-        ? {
-            frames: [
-              {
-                type: 'content_block_start',
-                index: 0,
-                content_block: { type: 'tool_use', id: 'a', name: 'now', input: {} },
-              },
-              { type: 'message_stop' },
-            ],
-          }
-        : calling(delta({ index: 0, id: 'a' }, 'now', ''));
-      const events = await session.say(stack.model.script(step));
+      const events = await session.say(stack.model.script(bareCall));
       assert.deepEqual(ofType(events, 'agent.custom_tool_use')[0].input, {});
       await session.send(answer(waitingFor(events)[0], []));
       await session.settled();
@@ -357,7 +492,7 @@ for (const provider of PROVIDERS) {
     test(`the calls of a refused reply do not run over ${provider}`, async () => {
       const events = await turn(stack, {
         ...bash('echo ran'),
-        stop: isAnthropic ? 'refusal' : 'content_filter',
+        stop: refused,
       });
       assert.match(resultsOf(events)[0], /not run/);
       assert.equal(events.at(-1).stop_reason.type, 'refusal');
@@ -366,7 +501,7 @@ for (const provider of PROVIDERS) {
     test(`a reply that was cut off is kept, and does not look finished, over ${provider}`, async () => {
       const events = await turn(stack, {
         text: 'The answer is',
-        stop: isAnthropic ? 'max_tokens' : 'length',
+        stop: cutOff,
       });
       assert.deepEqual(ofType(events, 'agent.message').map(textOf), ['The answer is']);
       assert.match(ofType(events, 'session.error')[0].error.message, /cut off/);

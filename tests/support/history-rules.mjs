@@ -3,6 +3,16 @@
 import assert from 'node:assert/strict';
 
 const NAME = /^[a-zA-Z0-9_-]{1,64}$/;
+const ANTHROPIC_BLOCKS = [
+  'text',
+  'image',
+  'document',
+  'search_result',
+  'tool_use',
+  'tool_result',
+  'thinking',
+  'redacted_thinking',
+];
 const isObject = (value) => value?.constructor === Object;
 
 function checkTool(name, schema) {
@@ -36,10 +46,12 @@ function checkOrder(history) {
 
 function readBlocks(content) {
   const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
-  const texts = blocks.filter((block) => block.type === 'text').map((block) => block.text);
+  const texts = blocks
+    .filter((block) => ['text', 'input_text'].includes(block.type))
+    .map((block) => block.text);
   for (const text of texts) assert.ok(text.trim(), 'a blank text block');
   const media = blocks.filter((block) =>
-    ['image', 'document', 'image_url', 'file'].includes(block.type),
+    ['image', 'document', 'image_url', 'file', 'input_image', 'input_file'].includes(block.type),
   );
   return { text: texts.join('\n\n'), media };
 }
@@ -73,6 +85,11 @@ function readAnthropicMessage({ role, content }) {
   const results = of('tool_result');
   assert.deepEqual(content.slice(0, results.length), results, 'results come first');
   for (const block of of('thinking')) assert.ok(block.signature, 'thinking needs its signature');
+  for (const block of content)
+    assert.ok(
+      ANTHROPIC_BLOCKS.includes(block.type) && !block.opaque,
+      `a foreign ${block.type} block`,
+    );
   const rest = { role, ...readBlocks(content), calls: of('tool_use') };
   return [
     ...results.map((result) => ({
@@ -100,4 +117,50 @@ export function readAnthropic(body) {
     history,
     tools: (body.tools ?? []).map((tool) => tool.name),
   };
+}
+
+/** The items of one reply become one message. */
+function addResponsesItem(history, item, next) {
+  const assistant = () => {
+    if (history.at(-1)?.role !== 'assistant')
+      history.push({ role: 'assistant', text: '', media: [], calls: [] });
+    return history.at(-1);
+  };
+  if (item.type === 'reasoning') {
+    assert.ok(
+      item.id && item.summary && (item.encrypted_content || item.content),
+      'reasoning that was not stored',
+    );
+    assert.ok(
+      ['reasoning', 'function_call'].includes(next?.type) || next?.role === 'assistant',
+      'reasoning without the item that follows it',
+    );
+  } else if (item.type === 'function_call') {
+    assistant().calls.push({
+      id: item.call_id,
+      name: item.name,
+      input: JSON.parse(item.arguments),
+    });
+  } else if (item.type === 'function_call_output') {
+    history.push({ role: 'tool', callId: item.call_id, ...readBlocks(item.output) });
+  } else if (item.role === 'assistant') {
+    assistant().text += readBlocks(item.content).text;
+  } else {
+    assert.equal(item.role, 'user');
+    for (const { type } of item.content) assert.match(type, /^input_/);
+    history.push({ role: 'user', ...readBlocks(item.content) });
+  }
+}
+
+export function readResponses(body) {
+  const history = [];
+  assert.equal(body.store, false, 'the provider would keep the conversation');
+  assert.ok(!(body.max_output_tokens < 16), 'max_output_tokens is at least 16');
+  for (const tool of body.tools ?? []) {
+    checkTool(tool.name, tool.parameters);
+    assert.equal(tool.strict, false, 'a strict tool has no optional parameters');
+  }
+  body.input.forEach((item, i) => addResponsesItem(history, item, body.input[i + 1]));
+  checkOrder(history);
+  return { system: body.instructions, history, tools: (body.tools ?? []).map((tool) => tool.name) };
 }

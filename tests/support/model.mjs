@@ -1,4 +1,4 @@
-// A scripted model on loopback. It speaks both wires, and refuses what real providers refuse.
+// A scripted model on loopback. It speaks all three wires, and refuses what real providers refuse.
 //
 // `model.script(...steps)` returns a prompt. The requests of a turn that was sent that prompt get
 // the steps in order, and any request after the last step gets "done". A step is:
@@ -9,10 +9,13 @@
 //   { frames: [object or string] }   exactly this stream
 //   (request, response) => step      decided late; returning nothing leaves the response to it
 //
-// A piece of text may be a promise, which holds the stream up until it resolves.
+// A piece of text may be a promise, which holds the stream up until it resolves. `usage` is
+// { input, output, more? }, where `more` has members in the wire's own terms.
 import { once } from 'node:events';
 import http from 'node:http';
-import { readAnthropic, readChatCompletions } from './history-rules.mjs';
+import http2 from 'node:http2';
+import https from 'node:https';
+import { readAnthropic, readChatCompletions, readResponses } from './history-rules.mjs';
 
 let callCount = 0;
 const frame = (data) =>
@@ -38,7 +41,10 @@ async function* chatCompletionsFrames({ thinking, text, calls, stop, usage }) {
       yield chunk({ tool_calls: [{ index, function: { arguments: part } }] });
   }
   yield chunk({}, stop ?? (calls.length ? 'tool_calls' : 'stop'));
-  yield { choices: [], usage: { prompt_tokens: usage.input, completion_tokens: usage.output } };
+  yield {
+    choices: [],
+    usage: { prompt_tokens: usage.input, completion_tokens: usage.output, ...usage.more },
+  };
   yield DONE;
 }
 
@@ -75,11 +81,68 @@ async function* anthropicFrames({ thinking, text, calls, stop, usage }) {
     );
   }
   const stop_reason = stop ?? (calls.length ? 'tool_use' : 'end_turn');
-  yield { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: usage.output } };
+  yield {
+    type: 'message_delta',
+    delta: { stop_reason },
+    usage: { output_tokens: usage.output, ...usage.more },
+  };
   yield { type: 'message_stop' };
 }
 
+async function* responsesFrames({ thinking, text, calls, stop, usage }) {
+  let output_index = 0;
+  async function* item(start, event, deltas, finish) {
+    let whole = '';
+    yield { type: 'response.output_item.added', output_index, item: start };
+    for (const pending of deltas) {
+      const delta = await pending;
+      whole += delta;
+      yield { type: `response.${event}.delta`, output_index, delta };
+    }
+    const done = { ...start, ...finish(whole), status: 'completed' };
+    yield { type: 'response.output_item.done', output_index: output_index++, item: done };
+  }
+  yield { type: 'response.created', response: { status: 'in_progress', usage: null } };
+  if (thinking)
+    yield* item(
+      { type: 'reasoning', id: 'rs_1', summary: [] },
+      'reasoning_summary_text',
+      [thinking],
+      (whole) => ({
+        summary: [{ type: 'summary_text', text: whole }],
+        encrypted_content: `sealed:${whole}`,
+      }),
+    );
+  if (text.length)
+    yield* item(
+      { type: 'message', role: 'assistant', content: [] },
+      'output_text',
+      text,
+      (whole) => ({
+        content: [{ type: 'output_text', text: whole }],
+        phase: calls.length ? 'commentary' : 'final_answer',
+      }),
+    );
+  for (const { id, name, input } of calls)
+    yield* item(
+      { type: 'function_call', call_id: id, name, arguments: '' },
+      'function_call_arguments',
+      halves(JSON.stringify(input)),
+      (whole) => ({ arguments: whole }),
+    );
+  const status = stop ? 'incomplete' : 'completed';
+  yield {
+    type: `response.${status}`,
+    response: {
+      status,
+      incomplete_details: stop ? { reason: stop } : null,
+      usage: { input_tokens: usage.input, output_tokens: usage.output, ...usage.more },
+    },
+  };
+}
+
 const WIRES = {
+  '/v1/responses': { read: readResponses, frames: responsesFrames },
   '/v1/chat/completions': { read: readChatCompletions, frames: chatCompletionsFrames },
   '/v1/messages': { read: readAnthropic, frames: anthropicFrames },
 };
@@ -102,7 +165,7 @@ async function perform(step, wire, response) {
 }
 
 export class ScriptedModel {
-  /** Every request that was accepted: { body, headers, system, history, tools }. */
+  /** Every request that was accepted: { path, body, headers, system, history, tools }. */
   requests = [];
   /** Why each request that broke a provider's rules was refused. */
   violations = [];
@@ -110,19 +173,32 @@ export class ScriptedModel {
   fallback = 'done';
   /** Sees each request first, and returns a step to take in place of the script's, or nothing. */
   intercept = () => {};
+  /** What GET /models lists; or a function from { query, headers } to a { status, body } step. */
+  catalogue = [{ id: 'scripted' }];
   #scripts = new Map();
-  #server = http.createServer((request, response) => this.#answer(request, response));
+  #sockets = new Set();
+  #server;
+  /** How many connections it has accepted. */
+  connections = 0;
 
-  async start() {
+  /** With `tls`, the options of http2.createSecureServer(), it speaks HTTP/2 unless they say `isHttp1`. */
+  async start(tls) {
+    const answer = (request, response) => this.#answer(request, response);
+    const createSecure = tls?.isHttp1 ? https.createServer : http2.createSecureServer;
+    this.#server = tls ? createSecure(tls, answer) : http.createServer(answer);
     this.#server.keepAliveTimeout = 600_000;
+    this.#server.on('connection', (socket) => {
+      this.connections++;
+      this.#sockets.add(socket.on('close', () => this.#sockets.delete(socket)));
+    });
     await once(this.#server.listen(0, '127.0.0.1'), 'listening');
-    this.url = `http://127.0.0.1:${this.#server.address().port}/v1`;
+    this.url = `${tls ? 'https' : 'http'}://127.0.0.1:${this.#server.address().port}/v1`;
     return this;
   }
 
   stop() {
     this.#server.close();
-    this.#server.closeAllConnections();
+    for (const socket of this.#sockets) socket.destroy();
   }
 
   script(...steps) {
@@ -139,7 +215,17 @@ export class ScriptedModel {
     return this.#scripts.get(prompt?.split('\n\n').at(-1))?.shift() ?? this.fallback;
   }
 
+  async #list({ url, headers }, response) {
+    const query = Object.fromEntries(new URL(url, this.url).searchParams);
+    const step = Array.isArray(this.catalogue)
+      ? { status: 200, body: { data: this.catalogue } }
+      : await this.catalogue({ query, headers });
+    await perform(step, null, response);
+  }
+
   async #answer(incoming, response) {
+    if (incoming.method === 'GET' && incoming.url.split('?')[0] === '/v1/models')
+      return this.#list(incoming, response);
     const wire = WIRES[incoming.url];
     const bytes = await incoming.toArray().catch(() => null);
     let request;
@@ -148,7 +234,7 @@ export class ScriptedModel {
       const body = JSON.parse(
         new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(bytes)),
       );
-      request = { body, headers: incoming.headers, ...wire.read(body) };
+      request = { path: incoming.url, body, headers: incoming.headers, ...wire.read(body) };
     } catch (error) {
       this.violations.push(`${incoming.url}: ${error.message}`);
       return perform({ status: 400, body: { error: { message: error.message } } }, wire, response);

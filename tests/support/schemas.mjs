@@ -27,6 +27,8 @@ const REPLIES = {
   'POST /v1/environments/*': 'BetaEnvironment',
   'POST /v1/environments/*/archive': 'BetaEnvironment',
   'DELETE /v1/environments/*': 'BetaEnvironmentDeleteResponse',
+  'GET /v1/models': ['BetaModelInfo'],
+  'GET /v1/models/*': 'BetaModelInfo',
   'POST /v1/sessions': SESSION,
   'GET /v1/sessions': [SESSION],
   'GET /v1/sessions/*': SESSION,
@@ -59,7 +61,7 @@ export async function generateSchemas() {
 
   const { createGenerator } = await import('ts-json-schema-generator');
   const generator = createGenerator({
-    path: `${SDK}/resources/beta/{agents,environments,sessions}/**/*.d.ts`,
+    path: `${SDK}/resources/beta/{models.d.ts,{agents,environments,sessions}/**/*.d.ts}`,
     skipTypeCheck: true,
     jsDoc: 'none',
   });
@@ -76,6 +78,7 @@ function withoutExtensions(value) {
   const entries = Object.entries(value).filter(([key]) => !EXTENSIONS.has(key));
   const copy = Object.fromEntries(entries);
   if (copy.type === 'user.tool_confirmation') delete copy.input;
+  if (copy.type === 'span.model_request_start') delete copy.model;
   if (copy.agent) copy.agent = withoutExtensions(copy.agent);
   return Array.isArray(copy.data) ? { ...copy, data: copy.data.map(withoutExtensions) } : copy;
 }
@@ -96,7 +99,7 @@ export function problemsWith(type, value) {
 export const problemsWithEvent = (event) => problemsWith(STREAMED, event);
 
 export function problemsWithReply(method, pathname, body) {
-  const route = `${method} ${pathname.replace(/\/[a-z]+_[^/]+/g, '/*')}`;
+  const route = `${method} ${pathname.replace(/\/[a-z]+_[^/]+|(?<=^\/v1\/models)\/.+/g, '/*')}`;
   const type = REPLIES[route];
   if (!Array.isArray(type)) return type ? problemsWith(type, body) : [];
   const paged = typeof body.next_page === 'string' || body.next_page === null;

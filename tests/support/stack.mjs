@@ -5,21 +5,23 @@ import { Api, ofType, textOf } from './api.mjs';
 import { ScriptedModel } from './model.mjs';
 import { Server } from './server.mjs';
 
-export const PROVIDERS = ['openai_compatible', 'anthropic'];
+/** One for each wire. */
+export const PROVIDERS = ['openai_compatible', 'anthropic', 'xai'];
 export const PROVIDER_KEY = 'provider-key-0123456789';
 export const isRoot = process.getuid() === 0;
 
 class Stack {
   model = new ScriptedModel();
 
-  /** `provider` picks the wire and `config` adds to its settings. The rest is for Server. */
-  async start({ provider = PROVIDERS[0], config, ...options } = {}) {
-    await this.model.start();
+  /** `provider` picks the wire, `config` adds to its settings, and `tls` is for the model's server. */
+  async start({ provider = PROVIDERS[0], config, tls, ...options } = {}) {
+    await this.model.start(tls);
     const model = {
       provider,
       base_url: this.model.url,
       api_key: PROVIDER_KEY,
       id: 'scripted',
+      api: provider === 'xai' ? 'responses' : undefined,
       ...config,
     };
     this.server = new Server({ model, ...options });

@@ -131,7 +131,9 @@ static bool record_random_reply(struct world *world, struct ledger *ledger)
 
 	g_autoptr(GArray) verdicts = verdicts_new(&reply, &world->profile);
 
-	assert_ok(record_reply(ledger, &reply, &anthropic_wire, &live, verdicts, &err));
+	assert_ok(record_reply(ledger, &reply, &(struct history){ .wire = &anthropic_wire }, &live,
+			       verdicts, &err));
+	assert_ok(record_end(ledger, &bill_unknown, false, &err));
 	return verdicts->len;
 }
 
@@ -156,6 +158,7 @@ static bool take_a_step(struct world *world)
 	struct stop end_turn = { .reason = "end_turn" }, *stop = NULL;
 	struct rules rules = { .max_steps = 1000,
 			       .max_repeats = 1000,
+			       .target = &(struct target){ 0 },
 			       .pausing = !unit_random(10) };
 	int64_t stalls;
 	struct error err;
@@ -193,6 +196,7 @@ static void play(struct world *world)
 		else
 			take_a_step(world);
 	}
+	send_message(world); /* which releases any that a second interrupt holds back */
 	while (open_ledger(world).run.pk) {
 		if (!take_a_step(world))
 			answer_a_call(world);

@@ -30,6 +30,7 @@ static void describe(struct listener *listener)
 		    NI_NUMERICHOST | NI_NUMERICSERV);
 	g_snprintf(listener->authority, sizeof(listener->authority),
 		   bound.ss_family == AF_INET6 ? "[%s]:%s" : "%s:%s", address, port);
+	listener->port = (int)g_ascii_strtoll(port, NULL, 10);
 	listener->is_loopback = address_is_loopback(address);
 }
 

@@ -13,6 +13,7 @@ enum { LISTENER_BACKLOG = 4096 };
 
 struct listener {
 	int fd;
+	int port;
 	bool is_loopback;
 	char authority[sizeof("[]:65535") + INET6_ADDRSTRLEN]; /* address and port, as in a URL */
 };

@@ -16,6 +16,7 @@
 #include "base/log.h"
 #include "cli/server/nginx.h"
 #include "cli/server/workspace_lock.h"
+#include "core/settings.h"
 #include "store/migrate.h"
 
 enum {
@@ -39,6 +40,7 @@ static int watch_signals(void)
 	sigaddset(&signals, SIGCHLD);
 	sigaddset(&signals, SIGINT);
 	sigaddset(&signals, SIGTERM);
+	sigaddset(&signals, STACK_RESTART_SIGNAL);
 	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN) /* not under nohup */
 		sigaddset(&signals, SIGHUP);
 	sigprocmask(SIG_BLOCK, &signals, NULL);
@@ -71,6 +73,7 @@ static bool share_state(struct supervisor *supervisor, int *fd, struct error *er
 	if (memory == MAP_FAILED)
 		return fail_errno(err, "Cannot map shared memory");
 	supervisor->state = memory;
+	stack = (struct stack){ .state = memory, .workspace = *supervisor->workspace };
 	return true;
 }
 
@@ -217,10 +220,13 @@ static bool await_news(struct supervisor *supervisor, int64_t timeout_ms)
 
 	poll(&(struct pollfd){ supervisor->signals, POLLIN, 0 }, 1, (int)MAX(timeout_ms, 0));
 	while (read(supervisor->signals, &signal, sizeof(signal)) > 0) {
-		if (signal.ssi_signo == SIGCHLD)
+		bool restarts = signal.ssi_signo == STACK_RESTART_SIGNAL;
+
+		if (signal.ssi_signo == SIGCHLD || (restarts && supervisor->stopping))
 			continue;
-		if (supervisor->stopping) /* asked twice: do not wait for turns */
-			supervisor->hurried = true;
+		/* Asked twice to stop, it does not wait for turns. */
+		supervisor->hurried = supervisor->stopping && !supervisor->restarting;
+		supervisor->restarting = restarts;
 		supervisor->stopping = true;
 	}
 	return reap(supervisor);
@@ -337,10 +343,21 @@ bool supervisor_run(struct supervisor *supervisor, struct error *err)
 	return true;
 }
 
+static int64_t load_drain_ms(struct db *db)
+{
+	struct error err;
+	auto_txn struct db *txn = db ? db_begin_read(db, &err) : NULL;
+	auto_settings struct settings settings = { 0 };
+
+	return txn && settings_load(txn, &settings, &err) ? settings.limits.drain_seconds * 1000
+							  : 0;
+}
+
 /* The API stays up meanwhile, so that clients see their turns end and can interrupt them. */
-static void drain_runner(struct supervisor *supervisor, int64_t drain_ms)
+static void drain_runner(struct supervisor *supervisor)
 {
 	const struct child *runner = &supervisor->children[CHILD_RUNNER];
+	int64_t drain_ms = load_drain_ms(supervisor->db);
 	int64_t start_ms = clock_steady_ms();
 	bool announced = false;
 
@@ -362,13 +379,13 @@ static void drain_runner(struct supervisor *supervisor, int64_t drain_ms)
 	}
 }
 
-void supervisor_close(struct supervisor *supervisor, int64_t drain_ms)
+void supervisor_close(struct supervisor *supervisor)
 {
 	int64_t deadline_ms;
 
 	/* From the back to the front, so that every request that was taken gets its reply. */
 	supervisor->stopping = true;
-	drain_runner(supervisor, drain_ms);
+	drain_runner(supervisor);
 	shutdown(supervisor->pool_listener, SHUT_RD);
 	await_exit(supervisor, CHILD_FIRST_POOL);
 	child_signal(&supervisor->children[CHILD_RELAY], SIGTERM);
@@ -376,6 +393,8 @@ void supervisor_close(struct supervisor *supervisor, int64_t drain_ms)
 	child_signal(&supervisor->children[CHILD_NGINX], SIGQUIT); /* which lets replies finish */
 	await_exit(supervisor, CHILD_NGINX);
 
+	if (supervisor->db && supervisor->restarting)
+		keyring_export(supervisor->db);
 	if (supervisor->db && !supervisor->state->commits.sync_failed)
 		db_checkpoint(supervisor->db);
 	db_close(supervisor->db);

@@ -24,6 +24,7 @@ struct supervisor {
 	int pool_listener;
 	int signals;
 	bool stopping, hurried;
+	bool restarting; /* STACK_RESTART_SIGNAL is what stopped it, and no other came since */
 };
 
 /* Locks the workspace, binds the port and opens the database. After it, always close. */
@@ -33,5 +34,5 @@ bool supervisor_open(struct supervisor *supervisor, const struct workspace *work
 bool supervisor_start(struct supervisor *supervisor, struct error *err);
 /* Returns when a signal asks the server to stop. */
 bool supervisor_run(struct supervisor *supervisor, struct error *err);
-/* Gives the runner `drain_ms` for the turns it has, then stops every process and waits for it. */
-void supervisor_close(struct supervisor *supervisor, int64_t drain_ms);
+/* Gives the runner time for the turns it has, then stops every process and waits for it. */
+void supervisor_close(struct supervisor *supervisor);

@@ -1,0 +1,89 @@
+#include "fcgi/probe.h"
+
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/emit.h"
+#include "core/stack.h"
+#include "store/query.h"
+
+enum { MAX_RUNNER_SILENCE_MS = 10000 };
+
+bool probe_runner(void)
+{
+	return clock_steady_ms() - stack.state->runner_beat_ms <= MAX_RUNNER_SILENCE_MS;
+}
+
+struct check {
+	const char *name, *status, *message;
+};
+
+static void write_result(GString *out, const char *area, struct check check)
+{
+	emit_object(out, NULL);
+	emit_text(out, "area", area);
+	emit_bool(out, "ok", strcmp(check.status, "failed") != 0);
+	emit_text(out, "status", check.status);
+	emit_array(out, "checks");
+	emit_object(out, NULL);
+	emit_text(out, "name", check.name);
+	emit_text(out, "status", check.status);
+	emit_text(out, "message", check.message);
+	emit_object_end(out);
+	emit_array_end(out);
+	emit_members(out, "{\"errors\":[],\"warnings\":[]}");
+	emit_object_end(out);
+}
+
+static struct check check_engine(void)
+{
+	if (probe_runner())
+		return (struct check){ "engine_available", "ok", "The job runner is running." };
+	return (struct check){ "engine_available", "failed", "The job runner is not running." };
+}
+
+static struct check check_sandbox(void)
+{
+	if (!stack.state->sandbox_probed)
+		return (struct check){ "sandbox_available", "skipped",
+				       "The job runner has not tried one yet." };
+	if (*stack.state->sandbox_problem)
+		return (struct check){ "sandbox_available", "failed",
+				       stack.state->sandbox_problem };
+	return (struct check){ "sandbox_available", "ok",
+			       "A sandbox worked when the job runner started." };
+}
+
+static bool probe_database(struct db *db, const char *area, GString *out, struct error *err)
+{
+	auto_stmt sqlite3_stmt *stmt = query_start(db, "PRAGMA quick_check(1)", NULL, err);
+
+	if (query_step(stmt, err) == QUERY_FAILED)
+		return false;
+
+	const char *verdict = column_text(stmt, 0);
+	bool sound = !g_strcmp0(verdict, "ok");
+
+	write_result(out, area,
+		     (struct check){ "sqlite_quick_check", sound ? "ok" : "failed",
+				     sound ? "SQLite found no damage." : verdict });
+	return true;
+}
+
+bool probe_area(struct db *db, const char *area, GString *out, struct error *err)
+{
+	if (!strcmp(area, "storage.metadata"))
+		return probe_database(db, area, out, err);
+	if (!strcmp(area, "loop_engine"))
+		write_result(out, area, check_engine());
+	else if (!strcmp(area, "sandbox"))
+		write_result(out, area, check_sandbox());
+	else if (!strcmp(area, "memory"))
+		write_result(out, area,
+			     (struct check){ "memory_enabled", "skipped", "Memory is off." });
+	else
+		write_result(out, area,
+			     (struct check){ "local_artifact_storage", "skipped",
+					     "This release stores no artifacts." });
+	return true;
+}

@@ -1,0 +1,9 @@
+/* probe.h - tests of the parts of the settings that need no network. */
+#pragma once
+
+#include "store/db.h"
+
+/* Whether the runner's loop has turned lately. */
+bool probe_runner(void);
+/* Writes the whole reply of a settings test, for any area but "model". */
+bool probe_area(struct db *db, const char *area, GString *out, struct error *err);

@@ -1,0 +1,70 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "base/emit.h"
+#include "cli/client.h"
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "core/keyring.h"
+
+#define NEW_KEY_VARIABLE "MANAGED_AGENTS_NEW_SECRET_KEY"
+
+static gboolean from_stdin;
+
+/* No option takes the key itself, since every user can read a command line. */
+static const GOptionEntry options[] = {
+	{ "stdin", 0, 0, G_OPTION_ARG_NONE, &from_stdin,
+	  "Read the new key from standard input, not $" NEW_KEY_VARIABLE, NULL },
+	{ 0 },
+};
+
+/* The caller owns *out, which is NULL if the server is to make the key. */
+static bool read_new_key(char **out, struct error *err)
+{
+	const char *variable = g_getenv(NEW_KEY_VARIABLE);
+	g_autofree char *line = NULL;
+	size_t capacity = 0;
+
+	if (!from_stdin) {
+		*out = variable && *variable ? g_strdup(variable) : NULL;
+		return true;
+	}
+	if (getline(&line, &capacity, stdin) < 0)
+		return fail(err, ERR_INVALID, "Standard input has no key.");
+	*out = g_strndup(line, strcspn(line, "\r\n"));
+	return true;
+}
+
+static bool run(const char *action, struct error *err)
+{
+	g_autoptr(GString) body = g_string_new(NULL);
+	auto_json json_object *ring = NULL;
+	g_autofree char *key = NULL;
+
+	if (g_strcmp0(action, "rotate"))
+		return fail(err, ERR_INVALID, "The one action is `managed-agents secrets rotate`.");
+	if (!read_new_key(&key, err))
+		return false;
+	emit_object(body, NULL);
+	emit_text(body, "secret_key", key);
+	emit_object_end(body);
+	if (!client_call("/v1/x/secrets/rotate", body->str, &ring, err))
+		return !key && g_str_has_prefix(err->message, "secret_key")
+			       ? fail_within(err, "Give the new key in " NEW_KEY_VARIABLE
+						  ", or with --stdin. ")
+			       : false;
+	terminal_print(stdout, "The secrets are now sealed with key %s.\n%s\n",
+		       json_get_text(ring, "key_id"),
+		       key ? "Set " KEYRING_VARIABLE " to the new key before the next start."
+			   : "Back up the key file again.");
+	return true;
+}
+
+const struct command secrets_command = {
+	.name = "secrets",
+	.operand = "rotate",
+	.summary = "Seal a running server's secrets with a new key: `secrets rotate`",
+	.options = options,
+	.calls_api = true,
+	.run = run,
+};
