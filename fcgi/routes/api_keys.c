@@ -1,5 +1,6 @@
 #include "base/emit.h"
 #include "core/api_key.h"
+#include "core/budget.h"
 #include "fcgi/route.h"
 
 struct key_input {
@@ -30,7 +31,8 @@ static bool handle_list(struct request *req, struct error *err)
 
 static bool handle_delete(struct request *req, struct error *err)
 {
-	if (!api_key_delete(req->db, req->project, req->params[0], err))
+	if (!api_key_delete(req->db, req->project, req->params[0], err) ||
+	    !budget_forget_key(req->db, req->params[0], err))
 		return false;
 	req->keys_changed = true;
 	request_begin_deleted(req, "api_key_deleted");

@@ -35,6 +35,8 @@ static bool prepare_restart(struct request *req, struct error *err)
 /* The supervisor lets the pool finish its requests, so this one still gets its reply. */
 static bool handle_restart(struct request *req, struct error *err)
 {
+	if (!keyring_check_stored(req->db, err))
+		return fail_within(err, "Not restarted. ");
 	if (kill(getppid(), STACK_RESTART_SIGNAL))
 		return fail_errno(err, "Cannot signal the supervisor");
 	emit_object(req->reply, NULL);

@@ -54,8 +54,8 @@ static bool fetch_page(struct download *download, const char *path, json_object 
 
 	auto_json json_object *json = endpoint_parse_failure(download->connection, body_start);
 
-	return reply_fail(&(struct reply){ 0 }, response.status, json_get(json, "error") ?: json,
-			  err);
+	reply_fail(&(struct reply){ 0 }, response.status, json_get(json, "error") ?: json, err);
+	return endpoint_mask_error(download->connection, err);
 }
 
 /* OpenRouter gives dollars a token, in a string, and -1 where it depends on the route. */

@@ -4,8 +4,8 @@
 
 #include "core/secret.h"
 
-/* Shorter ones are placeholders, which could well be words in a message. */
-enum { MIN_SECRET_KEY_LENGTH = 12 };
+/* Shorter ones are placeholders, which could well be words in a reply, or in an error. */
+enum { MIN_KEY_LENGTH_IN_REPLY = 12, MIN_KEY_LENGTH_IN_ERROR = 8 };
 
 bool endpoint_send(const struct connection *connection, const char *path,
 		   struct http_request request, struct wakeup *wakeup,
@@ -32,7 +32,7 @@ bool endpoint_send(const struct connection *connection, const char *path,
 /* Returns a masked copy, or NULL if the text needs none. */
 static GString *hide_key(const char *key, const char *text, size_t size)
 {
-	if (!key || strlen(key) < MIN_SECRET_KEY_LENGTH || !strstr(text, key))
+	if (!key || strlen(key) < MIN_KEY_LENGTH_IN_REPLY || !strstr(text, key))
 		return NULL;
 
 	GString *masked = g_string_new_len(text, (gssize)size);
@@ -59,4 +59,19 @@ json_object *endpoint_parse_failure(const struct connection *connection, const G
 	if (safe->len && !json_parse(safe->str, safe->len, &json, &unused))
 		return json_object_new_string(safe->str);
 	return json;
+}
+
+bool endpoint_mask_error(const struct connection *connection, struct error *err)
+{
+	if (strlen(connection->api_key ?: "") < MIN_KEY_LENGTH_IN_ERROR)
+		return false;
+
+	g_autoptr(GString) message = g_string_new(err->message);
+	g_autoptr(GString) escaped = g_string_new(connection->api_key);
+
+	g_string_replace(escaped, "/", "\\/", 0);
+	g_string_replace(message, connection->api_key, SECRET_MASK, 0);
+	g_string_replace(message, escaped->str, SECRET_MASK, 0);
+	g_strlcpy(err->message, message->str, sizeof(err->message));
+	return false;
 }

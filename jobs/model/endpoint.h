@@ -17,3 +17,5 @@ bool endpoint_parse(const struct connection *connection, const char *text, size_
 		    json_object **out, struct error *err);
 /* The same for the body of a failure, which becomes a string if it is not JSON. NULL if empty. */
 json_object *endpoint_parse_failure(const struct connection *connection, const GString *body);
+/* Hides a key that only shows once the provider's JSON is decoded. Returns false. */
+bool endpoint_mask_error(const struct connection *connection, struct error *err);

@@ -157,8 +157,9 @@ bool model_ask(const struct model_request *request, const struct model_observer 
 
 	sse_parser_clear(&exchange.parser);
 	reply->status = response.status;
+	reply->was_cancelled = wakeup->cancelled;
 	if (!judge(&exchange, transferred, &response, err))
-		return false;
+		return endpoint_mask_error(&target->connection, err);
 	seal_thinking(exchange.wire, reply);
 	return true;
 }

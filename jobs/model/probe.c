@@ -48,7 +48,7 @@ static void write_checks(GString *out, const struct target *target, long status,
 
 	write_check(out, "vendor", "ok", connection->vendor->label);
 	write_check(out, "base_url", status ? "ok" : "failed",
-		    status ? connection->base_url : failure);
+		    status ? "The provider answered." : failure);
 	if (status == 401 || status == 403)
 		write_check(out, "api_key", "failed", failure);
 	else if (!connection->api_key)

@@ -120,6 +120,9 @@ static enum fault classify_refusal(int64_t status, const char *error)
 	if (MENTIONS(error, "max_tokens", "max_completion_tokens", "max_output_tokens") &&
 	    MENTIONS(error, "too large", "exceed", "maximum", "less than", "at most", "range", ">"))
 		return FAULT_OUTPUT_TOO_LONG;
+	if (MENTIONS(error, "api key", "valid model", "model not exist", "model not found",
+		     "model_not_found"))
+		return FAULT_PERMANENT;
 	if (output_outweighs_input(error))
 		return FAULT_OUTPUT_TOO_LONG;
 	if (MENTIONS(error, "prompt is too long", "context length", "context_length",
@@ -162,6 +165,7 @@ bool reply_fail(struct reply *reply, long status, json_object *error, struct err
 	const char *message = json_get_text(error, "message") ?: whole;
 	int64_t code = json_get_int(error, "code");
 
+	reply->was_refused = true;
 	reply->fault = classify(status ?: code >= 400 && code < 600 ? code : 0, whole);
 	if (status)
 		return fail(err, ERR_INTERNAL, "The provider answered %ld: %s", status, message);

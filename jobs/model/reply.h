@@ -47,7 +47,8 @@ struct reply {
 	bool has_cost; /* the provider itself said what it charges */
 	int64_t nano_usd;
 
-	long status; /* of HTTP, or 0 if there was no response */
+	long status;			 /* of HTTP, or 0 if there was no response */
+	bool was_refused, was_cancelled; /* by the provider, and by us */
 	enum fault fault;
 	int64_t retry_after_ms;
 };

@@ -106,6 +106,50 @@ bool budget_write(struct db *db, int64_t project, const char *id, GString *out, 
 	return true;
 }
 
+static bool has_spent(sqlite3_stmt *row, int64_t percent)
+{
+	return column_int(row, SPENT) >=
+	       column_int(row, LIMIT_CENTS) * (NANO_USD_PER_CENT / 100) * percent;
+}
+
+/* Once a period: the column `mark` holds the first day of the one in which it was last made. */
+static bool announce(struct db *db, int64_t project, sqlite3_stmt *row, int mark, const char *type,
+		     const char *update, struct error *err)
+{
+	if (column_int(row, mark) == column_int(row, FIRST_DAY))
+		return true;
+
+	g_autoptr(GString) members = g_string_new(NULL);
+
+	emit_object(members, NULL);
+	emit_text(members, "budget_id", column_text(row, ID));
+	write_members(members, row);
+	emit_object_end(members);
+	return project_event_append(db, project, type, members->str, err) &&
+	       query_run(db, update, ARGS(column_int(row, PK), column_int(row, FIRST_DAY)), err);
+}
+
+static bool announce_what_is_passed(struct db *db, int64_t project, sqlite3_stmt *row,
+				    struct error *err)
+{
+	static const char alerted[] = "UPDATE budget SET alerted_day = ?2 WHERE pk = ?1";
+	static const char reached[] = "UPDATE budget SET reached_day = ?2 WHERE pk = ?1";
+
+	if (has_spent(row, column_int(row, ALERT_PERCENT)) &&
+	    !announce(db, project, row, ALERTED_DAY, "budget.threshold_reached", alerted, err))
+		return false;
+	return !has_spent(row, 100) ||
+	       announce(db, project, row, REACHED_DAY, "budget.reached", reached, err);
+}
+
+/* A limit that is set below what has been spent sees no further charge. */
+static bool announce_change(struct db *db, int64_t project, const char *id, struct error *err)
+{
+	auto_stmt sqlite3_stmt *row = find(db, project, id, err);
+
+	return row && announce_what_is_passed(db, project, row, err);
+}
+
 bool budget_create(struct db *db, int64_t project, const char *id, json_object *body,
 		   struct error *err)
 {
@@ -134,7 +178,8 @@ bool budget_create(struct db *db, int64_t project, const char *id, json_object *
 			      json_get_text(body, "period"), cents,
 			      json_get_int(body, "alert_percent") ?: DEFAULT_ALERT_PERCENT,
 			      clock_wall_ms()),
-			 err);
+			 err) &&
+	       announce_change(db, project, id, err);
 }
 
 static bool check_exists(struct db *db, int64_t project, const char *id, struct error *err)
@@ -158,7 +203,7 @@ bool budget_update(struct db *db, int64_t project, const char *id, json_object *
 		money_read_cents(json_get(patch, "limit"), "limit", &cents, err)) &&
 	       query_run(db, sql, ARGS(project, id, cents, json_get_int(patch, "alert_percent")),
 			 err) &&
-	       run_wake_paused(db, err);
+	       announce_change(db, project, id, err) && run_wake_paused(db, err);
 }
 
 bool budget_delete(struct db *db, int64_t project, const char *id, struct error *err)
@@ -169,19 +214,20 @@ bool budget_delete(struct db *db, int64_t project, const char *id, struct error 
 	       run_wake_paused(db, err);
 }
 
+bool budget_forget_key(struct db *db, const char *api_key_id, struct error *err)
+{
+	return query_run(db, "DELETE FROM budget WHERE account = ?1 AND subject_id = ?2",
+			 ARGS(ACCOUNT_API_KEY, api_key_id), err) &&
+	       run_wake_paused(db, err);
+}
+
 static sqlite3_stmt *scan(const struct thread *thread, struct error *err)
 {
 	static const char sql[] = SELECT_BUDGET
-		" WHERE project_id = ?1 AND (account, subject) IN (VALUES (0, 0), (1, ?2), (2, ?3))";
+		" WHERE project_id = ?1 AND subject = CASE account WHEN 1 THEN ?2 WHEN 2 THEN ?3 ELSE 0 END";
 
 	return query_start(thread->db, sql,
 			   ARGS(thread->project, thread->agent_pk, thread->api_key_pk), err);
-}
-
-static bool has_spent(sqlite3_stmt *row, int64_t percent)
-{
-	return column_int(row, SPENT) >=
-	       column_int(row, LIMIT_CENTS) * (NANO_USD_PER_CENT / 100) * percent;
 }
 
 bool budget_check(const struct thread *thread, struct allowance *out, struct error *err)
@@ -209,36 +255,13 @@ bool budget_check(const struct thread *thread, struct allowance *out, struct err
 	return true;
 }
 
-/* Once a period: the column `mark` holds the first day of the one in which it was last made. */
-static bool announce(const struct thread *thread, sqlite3_stmt *row, int mark, const char *type,
-		     const char *update, struct error *err)
-{
-	g_autoptr(GString) members = g_string_new(NULL);
-
-	if (column_int(row, mark) == column_int(row, FIRST_DAY))
-		return true;
-	emit_object(members, NULL);
-	emit_text(members, "budget_id", column_text(row, ID));
-	write_members(members, row);
-	emit_object_end(members);
-	return project_event_append(thread->db, thread->project, type, members->str, err) &&
-	       query_run(thread->db, update, ARGS(column_int(row, PK), column_int(row, FIRST_DAY)),
-			 err);
-}
-
 bool budget_announce(const struct thread *thread, struct error *err)
 {
-	static const char alerted[] = "UPDATE budget SET alerted_day = ?2 WHERE pk = ?1";
-	static const char reached[] = "UPDATE budget SET reached_day = ?2 WHERE pk = ?1";
 	auto_stmt sqlite3_stmt *row = scan(thread, err);
 	enum query_step step;
 
 	while ((step = query_step(row, err)) == QUERY_ROW) {
-		if (has_spent(row, column_int(row, ALERT_PERCENT)) &&
-		    !announce(thread, row, ALERTED_DAY, "budget.threshold_reached", alerted, err))
-			return false;
-		if (has_spent(row, 100) &&
-		    !announce(thread, row, REACHED_DAY, "budget.reached", reached, err))
+		if (!announce_what_is_passed(thread->db, thread->project, row, err))
 			return false;
 	}
 	return step == QUERY_DONE;

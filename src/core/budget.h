@@ -14,10 +14,11 @@ extern const struct listing budget_listing; /* within a project */
 bool budget_write(struct db *db, int64_t project, const char *id, GString *out, struct error *err);
 bool budget_create(struct db *db, int64_t project, const char *id, json_object *body,
 		   struct error *err);
-/* These two let paused turns try again. */
+/* These three let paused turns try again. */
 bool budget_update(struct db *db, int64_t project, const char *id, json_object *patch,
 		   struct error *err);
 bool budget_delete(struct db *db, int64_t project, const char *id, struct error *err);
+bool budget_forget_key(struct db *db, const char *api_key_id, struct error *err);
 
 /* How a thread stands with all the budgets that it is under, its session's included. */
 struct allowance {

@@ -34,9 +34,9 @@ static bool settle_url(struct connection *connection, const struct connection_sp
 		return fail_rule(err, "base_url", scheme ? "invalid_protocol" : "invalid_url",
 				 "must start with http:// or https:// and a host.");
 	/* It is shown to whoever may read the settings. */
-	if (g_uri_get_userinfo(parts) || g_uri_get_query(parts))
+	if (g_uri_get_userinfo(parts) || g_uri_get_query(parts) || g_uri_get_fragment(parts))
 		return fail_rule(err, "base_url", "invalid_url",
-				 "cannot hold a password or a query.");
+				 "cannot hold a password, a query or a fragment.");
 	while (g_str_has_suffix(url, "/"))
 		url[strlen(url) - 1] = '\0';
 	connection->is_local = address_is_local_host(g_uri_get_host(parts));

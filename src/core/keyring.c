@@ -37,8 +37,8 @@ static bool add(const char *text, const struct seal_key **out, struct error *err
 
 	if (!find(key.id)) {
 		if (ring->count == KEYRING_MAX_KEYS)
-			return fail(err, ERR_CONFLICT,
-				    "Restart the server before it takes another key.");
+			return fail(err, ERR_INVALID, "%s holds too many keys.",
+				    stack.workspace.keys);
 		ring->keys[ring->count] = key;
 		ring->count++;
 	}
@@ -140,6 +140,24 @@ void keyring_export(struct db *db)
 		g_setenv(KEYRING_VARIABLE, text_of(key), true);
 }
 
+bool keyring_check_stored(struct db *db, struct error *err)
+{
+	const struct seal_key *key;
+	g_auto(GStrv) lines = NULL;
+
+	if (variable())
+		return true;
+	if (!keyring_current(db, &key, err) || !read_file(&lines, err))
+		return false;
+	for (char **line = lines; *line; line++) {
+		if (find(seal_key_from_text(*line).id) == key)
+			return true;
+	}
+	return fail(
+		err, ERR_INVALID,
+		"secrets.key lacks the current key. Put it back, or run `managed-agents secrets rotate`.");
+}
+
 bool keyring_rotate(struct db *db, const char *text, GString *report, struct error *err)
 {
 	const struct seal_key *old, *new;
@@ -153,6 +171,9 @@ bool keyring_rotate(struct db *db, const char *text, GString *report, struct err
 	if (text && strlen(text) > KEYRING_MAX_TEXT_BYTES)
 		return fail_field(err, "secret_key", "must be at most %d bytes.",
 				  KEYRING_MAX_TEXT_BYTES);
+	/* The next start needs room for all that the file holds, and for the variable. */
+	if (stack.state->keyring.count >= KEYRING_MAX_KEYS - 1)
+		return fail(err, ERR_CONFLICT, "Restart the server before it takes another key.");
 	if (!keyring_current(db, &old, err) || !replace(db, old, text, &new, err))
 		return false;
 	if (text)

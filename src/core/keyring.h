@@ -26,6 +26,8 @@ struct keyring {
 bool keyring_open(struct db *db, bool forget_secrets, struct error *err);
 /* Within a write. `text` is the variable's next value, or NULL if the key is in the file. */
 bool keyring_rotate(struct db *db, const char *text, GString *report, struct error *err);
+/* Fails if the next start would not find the current key. */
+bool keyring_check_stored(struct db *db, struct error *err);
 /* Before the server runs itself again: brings the variable up to date with rotations. */
 void keyring_export(struct db *db);
 bool keyring_current(struct db *db, const struct seal_key **out, struct error *err);

@@ -105,12 +105,14 @@ bool provider_find(struct db *db, const char *handle, int64_t *pk, const struct 
 	return true;
 }
 
-bool provider_match(struct db *db, const char *name, int64_t *pk, struct error *err)
+bool provider_match(struct db *db, const char *name, bool heed_removed, int64_t *pk,
+		    struct error *err)
 {
 	static const char sql[] =
-		"SELECT pk FROM provider WHERE ?1 IN (name, vendor) AND removed_at IS NULL ORDER BY name != ?1, pk";
+		"SELECT pk FROM provider WHERE ?1 IN (name, vendor) AND (removed_at IS NULL OR ?2)"
+		" ORDER BY removed_at IS NOT NULL, name != ?1, pk";
 
-	return query_integer(db, sql, ARGS(name), pk, err);
+	return query_integer(db, sql, ARGS(name, heed_removed), pk, err);
 }
 
 static struct connection_spec spec_of(sqlite3_stmt *row, const char *api_key)

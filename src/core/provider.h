@@ -16,7 +16,8 @@ bool provider_write(struct db *db, const char *handle, GString *out, struct erro
 bool provider_find(struct db *db, const char *handle, int64_t *pk, const struct vendor **vendor,
 		   struct error *err);
 /* The one with this name, or else the oldest of the vendor with this name; or 0. */
-bool provider_match(struct db *db, const char *name, int64_t *pk, struct error *err);
+bool provider_match(struct db *db, const char *name, bool heed_removed, int64_t *pk,
+		    struct error *err);
 /* Opens its key. */
 bool provider_connect(struct db *db, int64_t pk, struct connection *out, struct error *err);
 

@@ -28,7 +28,7 @@ void target_clear(void *target)
 
 bool target_is_priced(const struct target *target)
 {
-	return target->problem || target->price.is_known || target->connection.vendor->reports_cost;
+	return target->problem || target->price.is_known;
 }
 
 static bool connect_workspace(const struct resolver *resolver, struct connection *out,
@@ -73,14 +73,18 @@ static bool connect_by_name(const struct resolver *resolver, const char **name, 
 	/* Behind a gateway, "anthropic/..." is the name of a model. */
 	bool is_gateway =
 		own && (own->routes || !own->key_variable || json_get(resolver->model, "base_url"));
+	/* What was meant for a provider that has gone must not go to someone else. */
+	bool heed_removed = !vendor || (vendor != own && is_gateway);
 	int64_t provider_pk = 0;
 
-	if (slash && !provider_match(resolver->db, prefix, &provider_pk, err))
+	if (slash && !provider_match(resolver->db, prefix, heed_removed, &provider_pk, err))
 		return false;
 	*is_own = !provider_pk && (!vendor || vendor == own || is_gateway);
+
 	/* OpenRouter has models of its own, such as openrouter/auto. */
-	if (provider_pk || !*is_own ||
-	    (vendor && vendor == own && (!own->routes || strchr(slash + 1, '/'))))
+	bool is_whole_id = vendor && vendor->routes && !strchr(slash + 1, '/');
+
+	if (slash && !is_whole_id && (!*is_own || (vendor && vendor == own)))
 		*name = slash + 1;
 	if (provider_pk)
 		return provider_connect(resolver->db, provider_pk, out, err);
@@ -88,62 +92,78 @@ static bool connect_by_name(const struct resolver *resolver, const char **name, 
 		       : connect_from_environment(vendor, out, err);
 }
 
-static char *text_of(json_object *settings, const char *key)
+/* A model's settings: for `default`, the workspace's options lie over those of what it names. */
+struct layers {
+	json_object *over, *under;
+};
+
+static json_object *setting(struct layers layers, const char *key)
 {
-	return json_get(settings, key) ? json_to_text(json_get(settings, key)) : NULL;
+	return json_get(layers.over, key) ?: json_get(layers.under, key);
 }
 
-static bool complete(struct db *db, struct target *target, const char *model, json_object *settings,
+static char *text_of(struct layers layers, const char *key)
+{
+	return setting(layers, key) ? json_to_text(setting(layers, key)) : NULL;
+}
+
+static bool complete(struct db *db, struct target *target, const char *model, struct layers layers,
 		     struct error *err)
 {
 	const struct connection *connection = &target->connection;
 
 	target->model = g_strdup(model);
 	target->label = g_strconcat(connection->name, "/", model, NULL);
-	target->context_window =
-		json_get_int(settings, "context_window") ?: connection->vendor->context_window;
-	target->max_output_tokens = json_get_int(settings, "max_output_tokens");
-	target->effort = g_strdup(json_get_text(settings, "effort"));
-	target->thinking = text_of(settings, "thinking");
-	target->routing = text_of(settings, "routing");
-	target->output_schema = text_of(settings, "output_schema");
+	target->context_window = json_object_get_int64(setting(layers, "context_window"))
+					 ?: connection->vendor->context_window;
+	target->max_output_tokens = json_object_get_int64(setting(layers, "max_output_tokens"));
+	target->effort = g_strdup(json_object_get_string(setting(layers, "effort")));
+	target->thinking = text_of(layers, "thinking");
+	target->routing = text_of(layers, "routing");
 	return price_load(db, connection->name, connection->vendor->name, model, &target->price,
 			  err);
 }
 
-static const char *default_name(const struct resolver *resolver)
+static const char *vendor_default(const struct resolver *resolver)
 {
 	const struct vendor *vendor = vendor_find(json_get_text(resolver->model, "vendor"));
 
-	return json_get_text(json_get(resolver->model, "options"), "model")
-		       ?: vendor && vendor->default_model ? vendor->default_model
-							  : "default";
+	return vendor && vendor->default_model ? vendor->default_model : "default";
 }
 
 /* Appends one target. The caller owns *fallbacks, unless it passes NULL. */
 static bool add_target(const struct resolver *resolver, const char *name, json_object **fallbacks,
 		       struct error *err)
 {
-	const char *model = strcmp(name, "default") ? name : default_name(resolver);
+	json_object *options = json_get(resolver->model, "options");
+	bool is_default = !strcmp(name, "default"), is_own = false, connected;
+	const char *model = is_default ? json_get_text(options, "model") : name;
 	auto_preset struct preset preset = { 0 };
-	struct target *target;
-	bool is_own = false;
+	GArray *targets = resolver->targets;
 
-	g_array_set_size(resolver->targets, resolver->targets->len + 1);
-	target = &g_array_index(resolver->targets, struct target, resolver->targets->len - 1);
-	if (!preset_load(resolver->db, resolver->project, model, &preset, err))
+	g_array_set_size(targets, targets->len + 1);
+	if (model && !preset_load(resolver->db, resolver->project, model, &preset, err))
 		return false;
 
-	bool connected = preset.provider_pk ? provider_connect(resolver->db, preset.provider_pk,
-							       &target->connection, err)
-					    : connect_by_name(resolver, &model, &is_own,
-							      &target->connection, err);
-	json_object *settings = is_own ? json_get(resolver->model, "options") : preset.settings;
+	struct target *target = &g_array_index(targets, struct target, targets->len - 1);
+
+	if (preset.provider_pk)
+		connected = provider_connect(resolver->db, preset.provider_pk, &target->connection,
+					     err);
+	else if (model)
+		connected = connect_by_name(resolver, &model, &is_own, &target->connection, err);
+	else
+		connected = connect_workspace(resolver, &target->connection, err);
+
+	struct layers layers = { is_default || is_own ? options : NULL, preset.settings };
 
 	if (fallbacks)
-		*fallbacks = json_object_get(json_get(settings, "fallbacks"));
+		*fallbacks = json_object_get(setting(layers, "fallbacks"));
+	/* Clients count on the first model's schema, whichever model answers. */
+	target->output_schema = g_strdup(g_array_index(targets, struct target, 0).output_schema)
+					?: text_of(layers, "output_schema");
 	if (connected)
-		return complete(resolver->db, target, preset.model ?: model, settings, err);
+		return complete(resolver->db, target, preset.model ?: model ?: vendor_default(resolver), layers, err);
 	target->problem = g_strdup(err->message);
 	target->label = g_strdup(name);
 	return err->kind == ERR_INVALID;

@@ -29,5 +29,6 @@ void target_clear(void *target);
 #define TARGET_UNPRICED                                                                            \
 	"%s has no price, so its cost cannot be held to a budget. Set one with POST /v1/x/prices."
 
-/* Whether what it costs can be counted against a budget. */
+/* Whether it can be held to a budget. A provider's own figure never comes for a stream that is cut.
+ */
 bool target_is_priced(const struct target *target);

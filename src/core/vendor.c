@@ -15,7 +15,7 @@ const struct vendor vendors[] = {
 	  .default_model = "openrouter/auto", .context_window = 128000, .reports_cost = true,
 	  .routes = true, .wire = WIRE_CHAT_COMPLETIONS },
 	{ "xai", "xAI", "https://api.x.ai/v1", "XAI_API_KEY", .default_model = "grok-4.7",
-	  .context_window = 200000, .wire = WIRE_RESPONSES },
+	  .reports_cost = true, .context_window = 200000, .wire = WIRE_RESPONSES },
 	{ "deepseek", "DeepSeek", "https://api.deepseek.com", "DEEPSEEK_API_KEY",
 	  .default_model = "deepseek-chat", .context_window = 128000,
 	  .wire = WIRE_CHAT_COMPLETIONS },

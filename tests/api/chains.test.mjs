@@ -115,3 +115,48 @@ test('a restart does not cut short the wait that a provider asked for', async (t
   await session.settled();
   assert.ok(times[1] - times[0] >= 2900);
 });
+
+test('a fallback is held to the first schema, and the options of `default` lie over a preset', async (t) => {
+  const config = { id: 'strict', fallbacks: ['scripted'], max_output_tokens: 77 };
+  const stack = await ownStack(t, { config });
+  const first = await addProvider(t, stack, 'first', { vendor: 'openai_compatible' });
+  await addPreset(stack, 'strict', 'first', { output_schema: { type: 'object' } });
+  first.intercept = () => ({ status: 400, body: { error: { message: 'API key not valid.' } } });
+  const replies = ['Plain text.', '{}'];
+  stack.model.intercept = () => replies.shift();
+  const events = await (await stack.api.session()).say('Go');
+  assert.deepEqual(
+    [first.requests[0].body.max_tokens, ofType(events, 'agent.message').map(textOf)],
+    [77, ['{}']],
+  );
+});
+
+test('adding or removing a provider sends no session to somebody else', async (t) => {
+  const stack = await ownStack(t, { provider: 'openrouter', config: { id: undefined } });
+  const router = await addProvider(t, stack, 'router', { vendor: 'openrouter' });
+  await (await stack.api.session()).say('Hello');
+  assert.deepEqual([stack.model.requests[0].body.model, router.requests], ['openrouter/auto', []]);
+
+  await addProvider(t, stack, 'private', { vendor: 'ollama' });
+  const session = await stack.api.session({ model: 'private/llama' });
+  await stack.api.json('DELETE', '/v1/x/providers/private');
+  const [{ error }] = ofType(await session.say('Confidential'), 'session.error');
+  assert.deepEqual(
+    [error.message, stack.model.requests.length],
+    ['The provider private has been removed.', 1],
+  );
+});
+
+test('a key that a provider quotes is hidden, also if it is short or escaped', async (t) => {
+  const stack = await ownStack(t);
+  for (const [name, api_key] of [
+    ['a', 'abcd/efgh+ijkl/mnop=='],
+    ['b', 'sk-Zx91kQp7'],
+  ]) {
+    const model = await addProvider(t, stack, name, { vendor: 'openai_compatible', api_key });
+    const body = JSON.stringify({ error: { message: `Bad: ${api_key}` } }).replaceAll('/', '\\/');
+    model.intercept = () => (request, response) => void response.writeHead(401).end(body);
+    const events = await (await stack.api.session({ model: `${name}/m` })).say('Go');
+    assert.match(ofType(events, 'session.error')[0].error.message, /Bad: \*{8}$/);
+  }
+});

@@ -57,3 +57,11 @@ test('a server that is told to stop during a restart stays stopped', async (t) =
   assert.equal(await stopped, 0);
   assert.equal(starts(stack.server), 1);
 });
+
+test('a restart is refused while the key file lacks the current key', async (t) => {
+  const { api, server } = await ownStack(t);
+  server.write('.managed-agents/secrets.key', '');
+  await api.refused(400, /lacks the current key/, 'POST', '/v1/x/restart', {});
+  await api.post('/v1/x/secrets/rotate', {});
+  await server.restart();
+});

@@ -117,7 +117,6 @@ test("an operator's price takes the place of a built-in one, until it is removed
 
 test('a cost that the provider names is taken as it is, and needs no price', async (t) => {
   const { api, model } = await ownStack(t, { provider: 'openrouter' });
-  await api.post('/v1/x/budgets', { period: 'daily', limit: usd(100) });
   const usage = { prompt_tokens: 5, completion_tokens: 5, cost: 0.000123 };
   await (await api.session()).say(model.script(replyWith([{ choices: [], usage }])));
   const [day] = await list(api, 'usage');
@@ -286,4 +285,63 @@ test('a model without a price is not asked under a budget', async (t) => {
 
   await setPrice(api, 'scripted', { input: 0, output: 0 });
   assert.equal(stopOf(await session.say('Again')), 'end_turn');
+});
+
+test('a zero is not believed, and a refusal inside a stream is not charged', async (t) => {
+  const { api, model } = await ownStack(t, { limits: { model_attempts: 1 } });
+  await api.post('/v1/x/prices', {
+    provider: 'openai_compatible',
+    model: 'scripted',
+    input: 1,
+    output: 1,
+  });
+  const charged = async (step) => {
+    const session = await api.session();
+    await session.say(model.script(step));
+    const { data } = await api.get(`/v1/x/usage/requests?session_id=${session.id}`);
+    return data.map((row) => [row.usage_source, row.cost_source, row.cost_nano_usd > 0]);
+  };
+  assert.deepEqual(await charged({ text: 'ok', usage: { input: 0, output: 0 } }), [
+    ['estimated', 'estimated', true],
+  ]);
+  assert.deepEqual(
+    await charged({ text: 'ok', usage: { input: 9, output: 1, more: { cost: 0 } } }),
+    [['provider_reported', 'estimated', true]],
+  );
+  assert.deepEqual(await charged({ frames: [{ error: { type: 'overloaded_error' } }] }), []);
+});
+
+test("a key's budget speaks up when set below what is spent, and goes with its key", async (t) => {
+  const { api, model } = await ownStack(t);
+  await api.post('/v1/x/prices', {
+    provider: 'openai_compatible',
+    model: 'scripted',
+    input: 1,
+    output: 1,
+  });
+  const old = await api.post('/v1/api-keys', { name: 'old' });
+  api.key = old.secret_key;
+  const next = await api.post('/v1/api-keys', { name: 'next' });
+  const session = await api.session({});
+  const limit = { amount: '1', currency: 'USD' };
+  await session.say(
+    model.script({ ...bash('true'), usage: { input: 20_000, output: 0 } }, async () => {
+      await api.post('/v1/x/budgets', { period: 'monthly', limit, api_key_id: old.id });
+      assert.equal((await api.get('/v1/x/events')).data[0].type, 'budget.reached');
+      return bash('true');
+    }),
+  );
+  assert.equal((await session.events()).at(-1).stop_reason.type, 'budget_reached');
+
+  api.key = next.secret_key;
+  await api.json('DELETE', `/v1/api-keys/${old.id}`);
+  await until(async () => (await session.events()).at(-1).stop_reason?.type === 'end_turn');
+});
+
+test('a budget needs a price even from a provider that reports costs', async (t) => {
+  const { api, model } = await ownStack(t, { provider: 'openrouter' });
+  await api.post('/v1/x/budgets', { period: 'daily', limit: { amount: '1', currency: 'USD' } });
+  const [{ error }] = ofType(await (await api.session()).say('Go'), 'session.error');
+  assert.match(error.message, /has no price/);
+  assert.deepEqual(model.requests, []);
 });
