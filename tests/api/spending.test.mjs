@@ -323,10 +323,9 @@ test("a key's budget speaks up when set below what is spent, and goes with its k
   api.key = old.secret_key;
   const next = await api.post('/v1/api-keys', { name: 'next' });
   const session = await api.session({});
-  const limit = { amount: '1', currency: 'USD' };
   await session.say(
     model.script({ ...bash('true'), usage: { input: 20_000, output: 0 } }, async () => {
-      await api.post('/v1/x/budgets', { period: 'monthly', limit, api_key_id: old.id });
+      await api.post('/v1/x/budgets', { period: 'monthly', limit: usd(1), api_key_id: old.id });
       assert.equal((await api.get('/v1/x/events')).data[0].type, 'budget.reached');
       return bash('true');
     }),
@@ -340,7 +339,7 @@ test("a key's budget speaks up when set below what is spent, and goes with its k
 
 test('a budget needs a price even from a provider that reports costs', async (t) => {
   const { api, model } = await ownStack(t, { provider: 'openrouter' });
-  await api.post('/v1/x/budgets', { period: 'daily', limit: { amount: '1', currency: 'USD' } });
+  await api.post('/v1/x/budgets', { period: 'daily', limit: usd(1) });
   const [{ error }] = ofType(await (await api.session()).say('Go'), 'session.error');
   assert.match(error.message, /has no price/);
   assert.deepEqual(model.requests, []);
