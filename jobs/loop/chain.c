@@ -2,6 +2,11 @@
 
 #include "jobs/model/model.h"
 
+static bool is_last(const struct turn *turn)
+{
+	return turn->target == &g_array_index(turn->targets, struct target, turn->targets->len - 1);
+}
+
 static void turn_to(struct turn *turn, const struct target *target)
 {
 	const struct wire *wire = model_wire(target);
@@ -13,6 +18,9 @@ static void turn_to(struct turn *turn, const struct target *target)
 	history_aim(turn->history, wire, target->label);
 	profile_clear(&turn->profile);
 	profile_init(&turn->profile, turn->agent, wire);
+	/* A parsed agent is large, and thousands of turns may be under way. */
+	if (is_last(turn))
+		g_clear_pointer(&turn->agent, json_object_put);
 }
 
 bool chain_load(struct turn *turn, struct error *err)
@@ -35,7 +43,7 @@ bool chain_load(struct turn *turn, struct error *err)
 
 bool chain_fall_back(struct turn *turn)
 {
-	if (turn->target == &g_array_index(turn->targets, struct target, turn->targets->len - 1))
+	if (is_last(turn))
 		return false;
 	turn_to(turn, turn->target + 1);
 	return true;

@@ -15,7 +15,7 @@ struct turn {
 	const struct job *job;
 	int64_t session_pk;
 	struct id session_id;
-	json_object *agent;
+	json_object *agent; /* while there is a fallback to encode its tools for */
 	struct limits limits;
 	GArray *targets;	     /* of struct target */
 	const struct target *target; /* the one of them that is being asked */

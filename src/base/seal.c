@@ -1,16 +1,23 @@
 #include "base/seal.h"
 
 #include <glib.h>
-#include <gnutls/crypto.h>
+#include <nettle/gcm.h>
+#include <nettle/memops.h>
+#include <nettle/sha2.h>
 #include <string.h>
+#include <sys/random.h>
 
-enum { NONCE_BYTES = 12, TAG_BYTES = 16 };
+/* A sealed text is a nonce, the cipher text and a tag. */
+enum { NONCE_BYTES = GCM_IV_SIZE, TAG_BYTES = GCM_DIGEST_SIZE };
 
 struct seal_key seal_key_from_text(const char *text)
 {
 	struct seal_key key = { 0 };
+	struct sha256_ctx hash;
 
-	gnutls_hash_fast(GNUTLS_DIG_SHA256, text, strlen(text), key.bytes);
+	sha256_init(&hash);
+	sha256_update(&hash, strlen(text), (const uint8_t *)text);
+	sha256_digest(&hash, sizeof(key.bytes), key.bytes);
 
 	g_autofree char *id = g_compute_hmac_for_string(G_CHECKSUM_SHA256, key.bytes,
 							sizeof(key.bytes), "id", -1);
@@ -19,44 +26,43 @@ struct seal_key seal_key_from_text(const char *text)
 	return key;
 }
 
-static gnutls_aead_cipher_hd_t open_cipher(const struct seal_key *key)
+static void begin(struct gcm_aes256_ctx *cipher, const struct seal_key *key, const uint8_t *nonce,
+		  const char *context)
 {
-	gnutls_datum_t datum = { (unsigned char *)key->bytes, sizeof(key->bytes) };
-	gnutls_aead_cipher_hd_t cipher;
-
-	if (gnutls_aead_cipher_init(&cipher, GNUTLS_CIPHER_AES_256_GCM, &datum))
-		g_error("AES-256-GCM is not available");
-	return cipher;
+	gcm_aes256_set_key(cipher, key->bytes);
+	gcm_aes256_set_iv(cipher, NONCE_BYTES, nonce);
+	gcm_aes256_update(cipher, strlen(context), (const uint8_t *)context);
 }
 
 char *seal_text(const struct seal_key *key, const char *context, const char *text)
 {
-	gnutls_aead_cipher_hd_t cipher = open_cipher(key);
-	size_t size = strlen(text) + TAG_BYTES;
-	g_autofree unsigned char *box = g_malloc(NONCE_BYTES + size);
+	size_t size = strlen(text);
+	g_autofree uint8_t *box = g_malloc(NONCE_BYTES + size + TAG_BYTES);
+	struct gcm_aes256_ctx cipher;
 
-	if (gnutls_rnd(GNUTLS_RND_RANDOM, box, NONCE_BYTES) ||
-	    gnutls_aead_cipher_encrypt(cipher, box, NONCE_BYTES, context, strlen(context),
-				       TAG_BYTES, text, strlen(text), box + NONCE_BYTES, &size))
-		g_error("cannot encrypt");
-	gnutls_aead_cipher_deinit(cipher);
-	return g_base64_encode(box, NONCE_BYTES + size);
+	if (getrandom(box, NONCE_BYTES, 0) != NONCE_BYTES)
+		g_error("the kernel gives no random bytes");
+	begin(&cipher, key, box, context);
+	gcm_aes256_encrypt(&cipher, size, box + NONCE_BYTES, (const uint8_t *)text);
+	gcm_aes256_digest(&cipher, TAG_BYTES, box + NONCE_BYTES + size);
+	return g_base64_encode(box, NONCE_BYTES + size + TAG_BYTES);
 }
 
 char *seal_open(const struct seal_key *key, const char *context, const char *sealed)
 {
 	size_t size;
-	g_autofree unsigned char *box = g_base64_decode(sealed, &size);
+	g_autofree uint8_t *box = g_base64_decode(sealed, &size);
 
 	if (size < NONCE_BYTES + TAG_BYTES)
 		return NULL;
+	size -= NONCE_BYTES + TAG_BYTES;
 
-	gnutls_aead_cipher_hd_t cipher = open_cipher(key);
-	g_autofree char *text = g_malloc0(size);
-	int problem = gnutls_aead_cipher_decrypt(cipher, box, NONCE_BYTES, context, strlen(context),
-						 TAG_BYTES, box + NONCE_BYTES, size - NONCE_BYTES,
-						 text, &size);
+	g_autofree char *text = g_malloc0(size + 1);
+	struct gcm_aes256_ctx cipher;
+	uint8_t tag[TAG_BYTES];
 
-	gnutls_aead_cipher_deinit(cipher);
-	return problem ? NULL : g_steal_pointer(&text);
+	begin(&cipher, key, box, context);
+	gcm_aes256_decrypt(&cipher, size, (uint8_t *)text, box + NONCE_BYTES);
+	gcm_aes256_digest(&cipher, TAG_BYTES, tag);
+	return memeql_sec(tag, box + NONCE_BYTES + size, TAG_BYTES) ? g_steal_pointer(&text) : NULL;
 }
