@@ -111,17 +111,6 @@ static void add_program(struct supervisor *supervisor, struct child model, const
 	supervisor->children[supervisor->child_count++] = model;
 }
 
-/* The freed memory that glibc keeps for each thread adds up, and only a variable turns that off. */
-static struct child with_many_threads(struct child model)
-{
-	static char **environment;
-
-	environment = g_environ_setenv(g_get_environ(), "GLIBC_TUNABLES",
-				       "glibc.malloc.tcache_count=0", false);
-	model.environment = (const char *const *)environment;
-	return model;
-}
-
 static bool describe_children(struct supervisor *supervisor, int state_fd, int lock_fd,
 			      struct error *err)
 {
@@ -148,8 +137,13 @@ static bool describe_children(struct supervisor *supervisor, int state_fd, int l
 
 	add_program(supervisor, ours, "ma-relay", relay[RECEIVING],
 		    &supervisor->state->relay_beat_ms);
-	add_program(supervisor, with_many_threads(ours), "ma-runner", runner[RECEIVING],
+	add_program(supervisor, ours, "ma-runner", runner[RECEIVING],
 		    &supervisor->state->runner_beat_ms);
+	/* What glibc keeps of each thread's freed memory adds up, and only this turns it off. */
+	supervisor->runner_environment = g_environ_setenv(g_get_environ(), "GLIBC_TUNABLES",
+							  "glibc.malloc.tcache_count=0", false);
+	supervisor->children[CHILD_RUNNER].environment =
+		(const char *const *)supervisor->runner_environment;
 	for (size_t i = 0; i < pool_size; i++)
 		add_program(supervisor, ours, "ma-pool", supervisor->pool_listener, NULL);
 	return true;
@@ -415,4 +409,5 @@ void supervisor_close(struct supervisor *supervisor)
 		left = await_news(supervisor, TICK_MS);
 	each_child(child, supervisor)
 		g_strfreev(child->argv);
+	g_strfreev(supervisor->runner_environment);
 }

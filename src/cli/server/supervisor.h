@@ -21,6 +21,7 @@ struct supervisor {
 
 	struct child children[MAX_CHILDREN];
 	size_t child_count;
+	char **runner_environment;
 	int pool_listener;
 	int signals;
 	bool stopping, hurried;
