@@ -62,6 +62,7 @@ static bool apply_interrupt(struct ledger *ledger, struct plan *out, struct erro
 	struct thread *thread = &ledger->thread;
 	bool queued;
 
+	out->is_interrupted = true;
 	if (!close_all_calls(thread, err) ||
 	    !event_append_bare(thread, "user.interrupt", ledger->run.interrupt_id.text, err) ||
 	    !leave(ledger, &(struct stop){ .reason = "end_turn" }, RUN_CANCELLED, out, err) ||

@@ -17,6 +17,7 @@ enum action { ACTION_LEAVE, ACTION_ASK_MODEL, ACTION_RUN_TOOLS, ACTION_BACK_OFF 
 
 struct plan {
 	enum action action;
+	bool is_interrupted;
 	int64_t after_seq; /* the last event before the step */
 	GPtrArray *calls;  /* of struct tool_call, marked as started; owned */
 	int64_t delay_ms;

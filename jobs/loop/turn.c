@@ -4,6 +4,7 @@
 #include "jobs/loop/ask.h"
 #include "jobs/loop/chain.h"
 #include "jobs/loop/live.h"
+#include "jobs/sandbox/fleet.h"
 
 /* A turn that is found half done this often without getting further is what kills the runner. */
 enum { MAX_STALLS = 50 };
@@ -85,6 +86,9 @@ bool turn_execute(const struct job *job, struct error *err)
 	while (ok && turn.plan.action != ACTION_LEAVE)
 		ok = steps[turn.plan.action](&turn, err);
 	workbench_release(&turn.workbench, turn.session_id.text);
+	/* Background processes go too, also when no command was running. */
+	if (turn.plan.is_interrupted)
+		fleet_stop(turn.session_id.text);
 	history_give_back(turn.history);
 	chain_clear(&turn);
 	plan_clear(&turn.plan);

@@ -415,3 +415,13 @@ test('replies that repeat the same two calls are stopped too', async (t) => {
     [['tool_use_limit_reached_error exhausted'], 30],
   );
 });
+
+test("an interrupt in a model's stream ends background processes too", async (t) => {
+  const stack = await ownStack(t);
+  const session = await stack.api.session();
+  await session.begin(stack.model.script(bash('sleep 7412 &'), { text: ['Wait', gate()] }));
+  await until(() => stack.server.isRunning('sleep 7412') && stack.model.requests.length === 2);
+  await session.send(INTERRUPT);
+  await until(() => !stack.server.isRunning('sleep 7412'));
+  await stack.assertUsable(session);
+});
