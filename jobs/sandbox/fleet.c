@@ -94,7 +94,8 @@ static struct sandbox *adopt_spare(const char *directory)
 	return NULL;
 }
 
-bool fleet_take(const char *session_id, struct sandbox **out, struct error *err)
+bool fleet_take(const char *session_id, struct wakeup *wakeup, struct sandbox **out,
+		struct error *err)
 {
 	g_autofree char *directory = directory_of(session_id);
 	struct sandbox *box = unmoor(session_id) ?: adopt_spare(directory);
@@ -111,6 +112,11 @@ bool fleet_take(const char *session_id, struct sandbox **out, struct error *err)
 void fleet_give_back(const char *session_id, struct sandbox *box)
 {
 	moor(&fleet.idle, session_id, box);
+}
+
+void fleet_discard(const char *session_id, struct sandbox *box)
+{
+	sandbox_stop(box);
 }
 
 void fleet_stop(const char *session_id)

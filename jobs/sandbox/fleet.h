@@ -13,8 +13,10 @@
 void fleet_init(void);
 
 /* The sandbox is the caller's until it gives it back or stops it. */
-bool fleet_take(const char *session_id, struct sandbox **out, struct error *err);
+bool fleet_take(const char *session_id, struct wakeup *wakeup, struct sandbox **out,
+		struct error *err);
 void fleet_give_back(const char *session_id, struct sandbox *box);
+void fleet_discard(const char *session_id, struct sandbox *box);
 
 /* Ends every process of the session. */
 void fleet_stop(const char *session_id);

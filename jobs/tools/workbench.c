@@ -47,12 +47,12 @@ static bool run_in_sandbox(struct workbench *workbench, const char *session_id,
 			   const struct sandbox_batch *batch, struct error *err)
 {
 	if (workbench->box && !sandbox_is_alive(workbench->box))
-		g_clear_pointer(&workbench->box, sandbox_stop);
-	if (!workbench->box && !fleet_take(session_id, &workbench->box, err))
+		fleet_discard(session_id, g_steal_pointer(&workbench->box));
+	if (!workbench->box && !fleet_take(session_id, batch->wakeup, &workbench->box, err))
 		return fail_within(err, "The call was not run. ");
 	if (sandbox_run(workbench->box, batch, err))
 		return true;
-	g_clear_pointer(&workbench->box, sandbox_stop);
+	fleet_discard(session_id, g_steal_pointer(&workbench->box));
 	return fail_within(err, "The call may or may not have had its effects. ");
 }
 
