@@ -58,7 +58,8 @@ static void serve(FCGX_Request *cgi, struct db *db, struct buffers *buffers)
 			       .variables = cgi->envp,
 			       .raw_body = buffers->body,
 			       .reply = buffers->reply,
-			       .db = db };
+			       .db = db,
+			       .route_index = SIZE_MAX };
 
 	if (read_body(cgi->in, buffers->body)) {
 		dispatch(&req, cgi->ipcFd, buffers->wire);

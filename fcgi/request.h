@@ -12,6 +12,7 @@ struct request {
 	GString *raw_body;
 	struct db *db; /* inside the route's transaction */
 
+	size_t route_index; /* for route_at(), or SIZE_MAX if no route matches */
 	int64_t project;
 	int64_t key_pk;			  /* 0 on a server without keys */
 	char *params[REQUEST_MAX_PARAMS]; /* the path's {segments}, in order */

@@ -8,6 +8,17 @@ static const struct route *const tables[] = {
 	preset_routes,	spending_routes, upkeep_routes,
 };
 
+const struct route *route_at(size_t index)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+		for (const struct route *route = tables[i]; route->path; route++) {
+			if (!index--)
+				return route;
+		}
+	}
+	return NULL;
+}
+
 /* Copies the {segments} of `path` to `params`, unless that is NULL. */
 static bool match(const char *pattern, const char *path, char **params)
 {
@@ -33,17 +44,19 @@ bool route_find(struct request *req, const struct route **out, struct error *err
 	const char *method = request_variable(req, "METHOD") ?: "";
 	const char *path = request_variable(req, "PATH") ?: "";
 	bool path_exists = false;
+	size_t index = 0;
 
 	if (!strcmp(method, "HEAD"))
 		method = "GET"; /* nginx drops the body */
 	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-		for (const struct route *route = tables[i]; route->path; route++) {
+		for (const struct route *route = tables[i]; route->path; route++, index++) {
 			if (!match(route->path, path, NULL))
 				continue;
 			path_exists = true;
 			if (strcmp(route->method, method) != 0)
 				continue;
 			match(route->path, path, req->params);
+			req->route_index = index;
 			*out = route;
 			return true;
 		}

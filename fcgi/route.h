@@ -48,5 +48,7 @@ extern const struct route settings_routes[];
 extern const struct route thread_routes[];
 extern const struct route upkeep_routes[];
 
-/* Fills req->params too. */
+/* Every route in turn, and NULL past the last. */
+const struct route *route_at(size_t index);
+/* Fills req->params and req->route_index too. */
 bool route_find(struct request *req, const struct route **out, struct error *err);
