@@ -29,8 +29,9 @@ struct route {
 	size_t input_size;     /* of the struct that `body` fills, if it fills one */
 	route_step *translate; /* rewrites other spellings before validation: see guide.h */
 	route_step *prepare;   /* a write's slow work, before its transaction */
-	const char *reply;   /* the name of its schema in the OpenAPI document; [Name] is a page */
-	const char *changes; /* the resource that a write is announced as: see core/change.h */
+	const char *reply;     /* the name of its schema in conf/openapi; [Name] is a page */
+	const char *stream;    /* the same, of the frames that it may answer with instead */
+	const char *changes;   /* the resource that a write is announced as: see core/change.h */
 	const char *summary;
 };
 

@@ -206,12 +206,16 @@ static bool handle_test(struct request *req, struct error *err)
 }
 
 const struct route settings_routes[] = {
-	{ "GET", "/v1/x/settings", handle_get, ACCESS_READ, .summary = "Get the settings" },
+	{ "GET", "/v1/x/settings", handle_get, ACCESS_READ, .reply = "Settings",
+	  .summary = "Get the settings" },
 	{ "PUT", "/v1/x/settings", handle_save, ACCESS_WRITE, .body = save_fields,
-	  .input_size = sizeof(struct save_input), .summary = "Replace the settings" },
+	  .input_size = sizeof(struct save_input), .reply = "SavedSettings",
+	  .summary = "Replace the settings" },
 	{ "POST", "/v1/x/settings/validate", handle_validate, ACCESS_READ, .body = settings_fields,
-	  .checks_own_body = true, .summary = "Check a settings document without saving it" },
+	  .checks_own_body = true, .reply = "SettingsValidation",
+	  .summary = "Check a settings document without saving it" },
 	{ "POST", "/v1/x/settings/test", handle_test, ACCESS_READ, .body = test_fields,
-	  .input_size = sizeof(struct test_input), .summary = "Try one area of the settings" },
+	  .input_size = sizeof(struct test_input), .reply = "CheckReport",
+	  .summary = "Try one area of the settings" },
 	{ 0 },
 };

@@ -44,14 +44,16 @@ static bool handle_stream(struct request *req, struct error *err)
 
 const struct route thread_routes[] = {
 	{ "GET", THREADS, handle_list, ACCESS_READ, .in_session = true, .query = list_query,
-	  .summary = "List a session's threads" },
+	  .reply = "[Thread]", .summary = "List a session's threads" },
 	{ "GET", THREADS "/{thread_id}", handle_get, ACCESS_READ, .in_session = true,
-	  .summary = "Get a thread" },
+	  .reply = "Thread", .summary = "Get a thread" },
 	{ "POST", THREADS "/{thread_id}/archive", handle_archive, ACCESS_WRITE, .in_session = true,
-	  .summary = "Archive a thread other than the primary one" },
+	  .reply = "Thread", .summary = "Archive a thread other than the primary one" },
 	{ "GET", THREADS "/{thread_id}/events", handle_events, ACCESS_READ, .in_session = true,
-	  .query = events_list_query, .summary = "List a thread's events" },
+	  .query = events_list_query, .reply = "[SessionEvent]",
+	  .summary = "List a thread's events" },
 	{ "GET", THREADS "/{thread_id}/stream", handle_stream, ACCESS_READ, .in_session = true,
-	  .query = events_stream_query, .summary = "Stream a thread's events" },
+	  .query = events_stream_query, .stream = "StreamEvent",
+	  .summary = "Stream a thread's events" },
 	{ 0 },
 };

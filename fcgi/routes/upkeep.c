@@ -48,9 +48,9 @@ static bool handle_restart(struct request *req, struct error *err)
 
 const struct route upkeep_routes[] = {
 	{ "POST", "/v1/x/secrets/rotate", handle_rotate, ACCESS_WRITE, .body = rotate_fields,
-	  .input_size = sizeof(struct rotate_input),
+	  .input_size = sizeof(struct rotate_input), .reply = "SecretRotation",
 	  .summary = "Seal every secret with a new key" },
 	{ "POST", "/v1/x/restart", handle_restart, ACCESS_WRITE, .prepare = prepare_restart,
-	  .summary = "Let running turns finish, and start the server again" },
+	  .reply = "Restart", .summary = "Let running turns finish, and start the server again" },
 	{ 0 },
 };
