@@ -42,6 +42,7 @@ libcore_a_SOURCES = \
 	src/core/agent.c src/core/agent.h \
 	src/core/answer.c src/core/answer.h \
 	src/core/api_key.c src/core/api_key.h \
+	src/core/backend.c src/core/backend.h \
 	src/core/budget.c src/core/budget.h \
 	src/core/builtin.c src/core/builtin.h \
 	src/core/charge.c src/core/charge.h \
