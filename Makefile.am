@@ -157,16 +157,31 @@ libjobs_a_SOURCES = \
 	jobs/tools/workbench.c jobs/tools/workbench.h
 
 managed_agents_SOURCES = \
-	src/cli/chat.c \
+	src/cli/call.c src/cli/call.h \
 	src/cli/client.c src/cli/client.h \
-	src/cli/command.h \
-	src/cli/init.c \
-	src/cli/list.c \
+	src/cli/command.c src/cli/command.h \
+	src/cli/exit_status.c src/cli/exit_status.h \
+	src/cli/format.c src/cli/format.h \
+	src/cli/help.c src/cli/help.h \
+	src/cli/interrupt.c src/cli/interrupt.h \
 	src/cli/main.c \
-	src/cli/reload.c src/cli/reload.h \
-	src/cli/secrets.c \
-	src/cli/start.c \
+	src/cli/manual.c src/cli/manual.h \
+	src/cli/progress.c src/cli/progress.h \
+	src/cli/server_address.c src/cli/server_address.h \
+	src/cli/stream.c src/cli/stream.h \
+	src/cli/suggest.c src/cli/suggest.h \
 	src/cli/terminal.c src/cli/terminal.h \
+	src/cli/transfer.c src/cli/transfer.h \
+	src/cli/view.c src/cli/view.h \
+	src/cli/commands/chat.c \
+	src/cli/commands/commands.h \
+	src/cli/commands/completion.c \
+	src/cli/commands/init.c \
+	src/cli/commands/list.c \
+	src/cli/commands/reload.c src/cli/commands/reload.h \
+	src/cli/commands/root.c \
+	src/cli/commands/secrets.c \
+	src/cli/commands/start.c \
 	src/cli/server/child.c src/cli/server/child.h \
 	src/cli/server/janitor.c src/cli/server/janitor.h \
 	src/cli/server/listener.c src/cli/server/listener.h \
@@ -204,9 +219,20 @@ ma_toolserver_LDADD = $(PCRE2_LIBS)
 MIGRATIONS = sql/001_initial.sql
 STARTER_FILES = conf/workspace/assistant.yaml conf/workspace/config.yaml conf/workspace/gitignore
 src/store/migrate.$(OBJEXT): $(MIGRATIONS)
-src/cli/init.$(OBJEXT): $(STARTER_FILES)
+src/cli/commands/init.$(OBJEXT): $(STARTER_FILES)
+src/cli/commands/completion.$(OBJEXT): conf/completion.bash
 src/cli/server/nginx.$(OBJEXT): conf/nginx.conf.in
 src/core/price.$(OBJEXT): conf/prices.yaml
+
+# Written by the program itself, from its table of commands.
+completionsdir = $(datadir)/bash-completion/completions
+nodist_man1_MANS = managed-agents.1
+nodist_completions_DATA = completion/managed-agents
+CLEANFILES = $(nodist_man1_MANS) $(nodist_completions_DATA)
+managed-agents.1: managed-agents$(EXEEXT)
+	$(AM_V_GEN)./managed-agents completion man >$@
+completion/managed-agents: managed-agents$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) completion && ./managed-agents completion bash >$@
 
 check_PROGRAMS = unit-tests fragile-disk.so
 unit_tests_SOURCES = \
@@ -237,6 +263,6 @@ print-cppflags:
 	@echo $(AM_CPPFLAGS)
 .PHONY: print-cppflags
 
-EXTRA_DIST = bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/nginx.conf.in conf/prices.yaml $(MIGRATIONS) \
+EXTRA_DIST = conf/completion.bash bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/nginx.conf.in conf/prices.yaml $(MIGRATIONS) \
 	$(STARTER_FILES) package.json package-lock.json tests/run.mjs tests/api tests/bench tests/faults \
 	tests/support

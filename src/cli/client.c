@@ -1,137 +1,114 @@
 #include "cli/client.h"
 
-#include <curl/curl.h>
+#include <string.h>
 
-#include "base/sse.h"
-#include "cli/command.h"
-#include "core/api_key.h"
+#include "cli/exit_status.h"
+#include "cli/progress.h"
+#include "cli/transfer.h"
 
-static int port = DEFAULT_PORT;
-static char *api_key;
+enum { PAGE_ITEMS = 1000 };
 
-const GOptionEntry client_options[] = {
-	{ "port", 'p', 0, G_OPTION_ARG_INT, &port, "The server's port (3000)", "PORT" },
-	{ "api-key", 'k', 0, G_OPTION_ARG_FILENAME, &api_key,
-	  "The server's API key ($" API_KEY_VARIABLE ")", "KEY" },
-	{ 0 },
+/* Progress over any number of requests. */
+struct meter {
+	struct progress progress;
+	int64_t earlier_bytes;
 };
 
-struct response {
-	CURL *easy;
-	GString *body; /* of anything but a stream that is going well */
-	struct sse_parser *stream;
-	client_listener *listener;
-	void *context;
-	bool listener_is_done;
-};
-
-static long status_of(CURL *easy)
+char *client_path(const char *pattern, char *const *parts)
 {
-	long status = 0;
+	GString *path = g_string_new(NULL);
 
-	curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
-	return status;
+	for (const char *gap; (gap = strstr(pattern, "{}")); pattern = gap + 2) {
+		g_string_append_len(path, pattern, gap - pattern);
+		g_string_append_uri_escaped(path, *parts++, NULL, false);
+	}
+	return g_string_free(g_string_append(path, pattern), false);
 }
 
-static size_t on_body(char *bytes, size_t one, size_t size, void *data)
+void client_add_query(GString *path, const char *name, const char *value)
 {
-	struct response *response = data;
-	struct error unused;
-
-	if (response->stream && status_of(response->easy) == 200)
-		return sse_parser_feed(response->stream, bytes, size, &unused) ? size : 0;
-	g_string_append_len(response->body, bytes, (gssize)size);
-	return size;
+	if (!value)
+		return;
+	g_string_append_printf(path, "%c%s=", strchr(path->str, '?') ? '&' : '?', name);
+	g_string_append_uri_escaped(path, value, NULL, false);
 }
 
-static struct curl_slist *make_headers(void)
+static bool finish(struct transfer *transfer, struct meter *meter, struct error *err)
 {
-	struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: application/json");
-	/* The variable may list several keys, as it does for the server. */
-	g_auto(GStrv) keys = g_strsplit(g_getenv(API_KEY_VARIABLE) ?: "", ",", 2);
-	const char *key = api_key ?: keys[0];
-	g_autofree char *authorization = g_strconcat("Authorization: Bearer ", key, NULL);
+	bool ok = true;
 
-	return key ? curl_slist_append(headers, g_strdelimit(authorization, "\r\n", ' ')) : headers;
+	while (ok && !transfer->is_over) {
+		progress_update(&meter->progress, meter->earlier_bytes + transfer->done_bytes,
+				meter->earlier_bytes ? 0 : transfer->total_bytes);
+		ok = transfer_advance(transfer, err);
+	}
+	meter->earlier_bytes += transfer->done_bytes;
+	return ok;
 }
 
-static bool fail_as_answered(const GString *body, long status, struct error *err)
+static bool call(const char *method, const char *path, const char *body, struct meter *meter,
+		 json_object **out, struct error *err)
 {
-	auto_json json_object *envelope = NULL;
-	const char *message = NULL;
+	auto_transfer struct transfer *transfer = NULL;
 
-	if (json_parse(body->str, body->len, &envelope, err))
-		message = json_get_text(json_get(envelope, "error"), "message");
-	if (!message)
-		return fail(err, ERR_INTERNAL,
-			    "Port %d answered %ld, and not as managed-agents does.", port, status);
-	return fail(err, ERR_INVALID, "%s%s", message,
-		    status == 401 ? " Here, that is --api-key or " API_KEY_VARIABLE "." : "");
+	if (!transfer_start(method, path, body, &transfer, err) || !finish(transfer, meter, err))
+		return false;
+	if (!out)
+		return true;
+	/* Not json_parse(), whose limits are for requests: a page may hold many of those. */
+	*out = json_parse_stored(transfer->received->str);
+	return *out || fail_unreachable(err, "What answered is not a managed-agents server.");
 }
 
-static bool perform(const char *path, const char *body, struct response *response,
-		    struct error *err)
+bool client_call(const char *method, const char *path, const char *body, json_object **out,
+		 struct error *err)
 {
-	g_autofree char *url = g_strdup_printf("http://127.0.0.1:%d%s", port, path);
-	struct curl_slist *headers = make_headers();
-	CURL *easy = response->easy = curl_easy_init();
+	struct meter meter = { .progress = progress_begin() };
+	bool ok = call(method, path, body, &meter, out, err);
 
-	curl_easy_setopt(easy, CURLOPT_URL, url);
-	curl_easy_setopt(easy, CURLOPT_PROXY, "");
-	curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers);
-	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
-	curl_easy_setopt(easy, CURLOPT_WRITEDATA, response);
-	if (body)
-		curl_easy_setopt(easy, CURLOPT_POSTFIELDS, body);
-
-	CURLcode result = curl_easy_perform(easy);
-	long status = status_of(easy);
-
-	curl_easy_cleanup(easy);
-	curl_slist_free_all(headers);
-	if (result == CURLE_COULDNT_CONNECT)
-		return fail(
-			err, ERR_INTERNAL,
-			"No server is listening on port %d. Run `managed-agents start`, or give "
-			"--port.",
-			port);
-	if (result != CURLE_OK && !response->listener_is_done)
-		return fail(err, ERR_INTERNAL, "The request to port %d failed: %s.", port,
-			    curl_easy_strerror(result));
-	return status == 200 || fail_as_answered(response->body, status, err);
+	progress_hide(&meter.progress);
+	return ok;
 }
 
-bool client_call(const char *path, const char *body, json_object **out, struct error *err)
+bool client_read_pages(const char *path, size_t limit, client_page_reader *read, void *context,
+		       struct error *err)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
+	struct meter meter = { .progress = progress_begin() };
+	g_autofree char *cursor = NULL;
 
-	return perform(path, body, &(struct response){ .body = text }, err) &&
-	       json_parse(text->str, text->len, out, err);
+	do {
+		g_autoptr(GString) page_path = g_string_new(path);
+		g_autofree char *size = g_strdup_printf("%zu", MIN(limit, (size_t)PAGE_ITEMS));
+		auto_json json_object *page = NULL;
+
+		client_add_query(page_path, "limit", size);
+		client_add_query(page_path, "page", cursor);
+
+		bool ok = call("GET", page_path->str, NULL, &meter, &page, err);
+
+		progress_hide(&meter.progress);
+		if (!ok)
+			return false;
+		read(context, json_get(page, "data"));
+		limit -= MIN(limit, json_count(json_get(page, "data")));
+		g_free(cursor);
+		cursor = g_strdup(json_get_text(page, "next_page"));
+	} while (cursor && limit);
+	return true;
 }
 
-static bool on_event(void *context, const char *data, size_t size, struct error *err)
+static void add_items(void *all, json_object *items)
 {
-	struct response *response = context;
-	auto_json json_object *event = json_parse_stored(data);
-
-	response->listener_is_done = !response->listener(response->context, event);
-	return !response->listener_is_done;
+	json_each(item, items)
+		json_object_array_add(all, json_object_get(item));
 }
 
-bool client_stream(const char *path, const char *body, client_listener *listener, void *context,
-		   struct error *err)
+bool client_list(const char *path, size_t limit, json_object **out, struct error *err)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
-	struct sse_parser parser;
-	struct response response = {
-		.body = text, .stream = &parser, .listener = listener, .context = context
-	};
+	auto_json json_object *all = json_object_new_array();
 
-	sse_parser_init(&parser, on_event, &response);
-
-	bool ok = perform(path, body, &response, err);
-
-	sse_parser_clear(&parser);
-	return ok && (response.listener_is_done ||
-		      fail(err, ERR_INTERNAL, "The server ended the stream early."));
+	if (!client_read_pages(path, limit, add_items, all, err))
+		return false;
+	*out = g_steal_pointer(&all);
+	return true;
 }

@@ -1,16 +1,27 @@
-/* client.h - calls to a running server, for the commands that are its clients. */
+/*
+ * client.h - calls to a running server, for the commands that are its clients.
+ *
+ * An error from the server is a failure, of the same kind. A long call shows its progress.
+ */
 #pragma once
 
 #include "base/json.h"
 
-/* --port and --api-key. */
-extern const GOptionEntry client_options[];
+#define CLIENT_ALL SIZE_MAX
 
-/* A `body` of NULL makes it a GET. The caller owns *out. An error from the server is a failure. */
-bool client_call(const char *path, const char *body, json_object **out, struct error *err);
+/* Replaces each "{}" with the next of `parts`, escaped. The caller owns the result. */
+char *client_path(const char *pattern, char *const *parts);
+/* Adds a query parameter, unless `value` is NULL. */
+void client_add_query(GString *path, const char *name, const char *value);
 
-/* Returns false to end the stream. */
-typedef bool client_listener(void *context, json_object *event);
-/* Succeeds only if the listener ends the stream. */
-bool client_stream(const char *path, const char *body, client_listener *listener, void *context,
-		   struct error *err);
+/* `body` is JSON text, or NULL. The caller owns *out; `out` may be NULL. */
+bool client_call(const char *method, const char *path, const char *body, json_object **out,
+		 struct error *err);
+
+/* Borrows the array of one page's items. */
+typedef void client_page_reader(void *context, json_object *items);
+/* Follows a list's pages to its end, or until it has read `limit` items. */
+bool client_read_pages(const char *path, size_t limit, client_page_reader *read, void *context,
+		       struct error *err);
+/* The same, into one array, which the caller owns. */
+bool client_list(const char *path, size_t limit, json_object **out, struct error *err);

@@ -3,8 +3,8 @@
 
 #include "base/emit.h"
 #include "cli/client.h"
-#include "cli/command.h"
-#include "cli/terminal.h"
+#include "cli/commands/commands.h"
+#include "cli/view.h"
 #include "core/keyring.h"
 
 #define NEW_KEY_VARIABLE "MANAGED_AGENTS_NEW_SECRET_KEY"
@@ -35,36 +35,44 @@ static bool read_new_key(char **out, struct error *err)
 	return true;
 }
 
-static bool run(const char *action, struct error *err)
+static bool run(char **operands, struct error *err)
 {
 	g_autoptr(GString) body = g_string_new(NULL);
 	auto_json json_object *ring = NULL;
 	g_autofree char *key = NULL;
 
-	if (g_strcmp0(action, "rotate"))
-		return fail(err, ERR_INVALID, "The one action is `managed-agents secrets rotate`.");
 	if (!read_new_key(&key, err))
 		return false;
 	emit_object(body, NULL);
 	emit_text(body, "secret_key", key);
 	emit_object_end(body);
-	if (!client_call("/v1/x/secrets/rotate", body->str, &ring, err))
+	if (!client_call("POST", "/v1/x/secrets/rotate", body->str, &ring, err))
 		return !key && g_str_has_prefix(err->message, "secret_key")
 			       ? fail_within(err, "Give the new key in " NEW_KEY_VARIABLE
 						  ", or with --stdin. ")
 			       : false;
-	terminal_print(stdout, "The secrets are now sealed with key %s.\n%s\n",
-		       json_get_text(ring, "key_id"),
-		       key ? "Set " KEYRING_VARIABLE " to the new key before the next start."
-			   : "Back up the key file again.");
+	view_result(ring, "The secrets are now sealed with key %s.\n%s",
+		    json_get_text(ring, "key_id"),
+		    key ? "Set " KEYRING_VARIABLE " to the new key before the next start."
+			: "Back up the key file again.");
 	return true;
 }
 
+static const struct command rotate = {
+	.name = "rotate",
+	.summary = "Seal the stored secrets with a new key",
+	.description =
+		"The server makes the key, unless it runs with $" KEYRING_VARIABLE ". Then give "
+		"the new one in $" NEW_KEY_VARIABLE " or on standard input.",
+	.examples = "managed-agents secrets rotate\n"
+		    "managed-agents secrets rotate --stdin < new.key",
+	.options = options,
+	.takes = TAKES_API,
+	.run = run,
+};
+
 const struct command secrets_command = {
 	.name = "secrets",
-	.operand = "rotate",
-	.summary = "Seal a running server's secrets with a new key: `secrets rotate`",
-	.options = options,
-	.calls_api = true,
-	.run = run,
+	.summary = "Look after the key that seals stored secrets",
+	SUBCOMMANDS(&rotate),
 };

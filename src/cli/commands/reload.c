@@ -1,10 +1,12 @@
-#include "cli/reload.h"
+#include "cli/commands/reload.h"
 
 #include <inttypes.h>
 
 #include "cli/client.h"
-#include "cli/command.h"
+#include "cli/commands/commands.h"
+#include "cli/exit_status.h"
 #include "cli/terminal.h"
+#include "cli/view.h"
 
 static gboolean force;
 
@@ -35,23 +37,26 @@ static void print_changes(json_object *changes, const char *label)
 			       json_get_text(change, "agent_id"), json_get_text(change, "file"));
 }
 
-static bool run(const char *none, struct error *err)
+static bool run(char **operands, struct error *err)
 {
 	auto_json json_object *report = NULL;
 
-	if (!client_call("/v1/x/reload", force ? "{\"force\":true}" : "{}", &report, err))
+	if (!client_call("POST", "/v1/x/reload", force ? "{\"force\":true}" : "{}", &report, err))
 		return false;
-	print_changes(json_get(report, "created"), "Created");
-	print_changes(json_get(report, "updated"), "Updated");
-	terminal_print(stdout, "Agents loaded: %" PRId64 "\n",
-		       json_get_int(report, "agents_loaded"));
-	return !reload_print_problems(report) || fail(err, ERR_INVALID, "%s", "");
+	if (!view_wants_json()) {
+		print_changes(json_get(report, "created"), "Created");
+		print_changes(json_get(report, "updated"), "Updated");
+	}
+	view_result(report, "Agents loaded: %" PRId64, json_get_int(report, "agents_loaded"));
+	return !reload_print_problems(report) || fail_quietly(err);
 }
 
 const struct command reload_command = {
 	.name = "reload",
-	.summary = "Import the workspace's agent files into a running server",
+	.summary = "Import the workspace's agent files again",
+	.description = "It fails if a file cannot be loaded, and loads the others all the same.",
+	.examples = "managed-agents reload",
 	.options = options,
-	.calls_api = true,
+	.takes = TAKES_API,
 	.run = run,
 };

@@ -3,7 +3,7 @@
 
 #include "base/embed.h"
 #include "base/file.h"
-#include "cli/command.h"
+#include "cli/commands/commands.h"
 #include "cli/terminal.h"
 #include "core/workspace.h"
 
@@ -40,9 +40,9 @@ static bool add_to_gitignore(const char *root, struct error *err)
 	return (file && !fclose(file) && ok) || fail_errno(err, "Cannot write %s", path);
 }
 
-static bool run(const char *directory, struct error *err)
+static bool run(char **operands, struct error *err)
 {
-	g_autofree char *root = g_strdup(directory);
+	g_autofree char *root = g_strdup(operands[0]);
 	auto_workspace struct workspace workspace = { 0 };
 	const struct workspace_paths *paths = &workspace.paths;
 
@@ -66,7 +66,9 @@ static bool run(const char *directory, struct error *err)
 
 const struct command init_command = {
 	.name = "init",
-	.operand = "[DIRECTORY]",
+	.operands = "[DIRECTORY]",
 	.summary = "Make a workspace, with an agent to start from",
+	.description = "It overwrites nothing. The default is the current directory.",
+	.examples = "managed-agents init my-agents",
 	.run = run,
 };

@@ -6,7 +6,8 @@
 
 #include "base/emit.h"
 #include "cli/client.h"
-#include "cli/command.h"
+#include "cli/commands/commands.h"
+#include "cli/stream.h"
 #include "cli/terminal.h"
 #include "core/content.h"
 
@@ -83,6 +84,24 @@ static bool on_event(void *context, json_object *event)
 	return true;
 }
 
+static bool watch(const char *path, const char *body, struct chat *chat, struct error *err)
+{
+	auto_stream struct stream stream = { 0 };
+
+	if (!stream_open(&stream, path, body, err))
+		return false;
+	for (;;) {
+		auto_json json_object *event = NULL;
+
+		if (!stream_next(&stream, &event, err))
+			return false;
+		if (!event)
+			return fail(err, ERR_INTERNAL, "The server ended the stream early.");
+		if (!on_event(chat, event))
+			return true;
+	}
+}
+
 /* NULL at the end of the input. The caller owns the line. */
 static char *ask(const char *prompt)
 {
@@ -141,8 +160,7 @@ static bool answer_calls(struct chat *chat, struct error *err)
 		write_answer(body, id, json_get(chat->calls, id));
 	}
 	g_string_append(body, "]}");
-	return client_call(send, body->str, &reply, err) &&
-	       client_stream(follow, NULL, on_event, chat, err);
+	return client_call("POST", send, body->str, &reply, err) && watch(follow, NULL, chat, err);
 }
 
 static bool take_turn(struct chat *chat, const char *text, struct error *err)
@@ -153,7 +171,7 @@ static bool take_turn(struct chat *chat, const char *text, struct error *err)
 	emit_object(body, NULL);
 	emit_text(body, "content", text);
 	emit_object_end(body);
-	if (!client_stream(path, body->str, on_event, chat, err))
+	if (!watch(path, body->str, chat, err))
 		return false;
 	while (json_text_is(chat->stop, "type", "requires_action")) {
 		if (!answer_calls(chat, err))
@@ -185,7 +203,7 @@ static bool create_session(const char *agent_id, json_object **out, struct error
 	g_autoptr(GString) body = g_string_new(NULL);
 	auto_json json_object *page = NULL;
 
-	if (!agent_id && !client_call("/v1/agents?order=asc&limit=1", NULL, &page, err))
+	if (!agent_id && !client_call("GET", "/v1/agents?order=asc&limit=1", NULL, &page, err))
 		return false;
 	agent_id = agent_id ?: json_get_text(page, "first_id");
 	if (!agent_id)
@@ -195,14 +213,14 @@ static bool create_session(const char *agent_id, json_object **out, struct error
 	emit_object(body, NULL);
 	emit_text(body, "agent", agent_id);
 	emit_object_end(body);
-	return client_call("/v1/sessions", body->str, out, err);
+	return client_call("POST", "/v1/sessions", body->str, out, err);
 }
 
-static bool run(const char *agent_id, struct error *err)
+static bool run(char **operands, struct error *err)
 {
 	auto_json json_object *session = NULL;
 
-	if (!create_session(agent_id, &session, err))
+	if (!create_session(operands[0], &session, err))
 		return false;
 
 	g_autofree char *path = g_strconcat("/v1/sessions/", json_get_text(session, "id"), NULL);
@@ -219,9 +237,9 @@ static bool run(const char *agent_id, struct error *err)
 
 const struct command chat_command = {
 	.name = "chat",
-	.operand = "[AGENT_ID]",
+	.operands = "[AGENT_ID]",
 	.summary = "Talk to an agent in a new session",
 	.options = options,
-	.calls_api = true,
+	.takes = TAKES_SERVER,
 	.run = run,
 };

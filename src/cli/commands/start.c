@@ -2,9 +2,10 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "cli/command.h"
-#include "cli/reload.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/reload.h"
 #include "cli/server/supervisor.h"
+#include "cli/server_address.h"
 #include "cli/terminal.h"
 #include "core/api_key.h"
 #include "core/config.h"
@@ -130,6 +131,7 @@ static void print_banner(const struct supervisor *supervisor, const struct summa
 		       "  Sandbox:   %s%s\n"
 		       "  Agents:    %" PRId64 "%s\n"
 		       "  Access:    %s\n"
+		       "  Dashboard: http://%s/dashboard\n"
 		       "  URL:       http://%s\n",
 		       PACKAGE_STRING, supervisor->workspace->paths.root,
 		       supervisor->workspace->paths.config, summary->model,
@@ -139,7 +141,7 @@ static void print_banner(const struct supervisor *supervisor, const struct summa
 		       summary->agent_count ? ""
 					    : ". `managed-agents init` writes one to start from.",
 		       summary->has_keys ? "with an API key" : "this OS user, on this machine",
-		       supervisor->listener.authority);
+		       supervisor->listener.authority, supervisor->listener.authority);
 }
 
 static bool serve(struct supervisor *supervisor, json_object *config, struct error *err)
@@ -178,7 +180,7 @@ static bool start_again(const char *program, int bound_port, struct error *err)
 	return fail_errno(err, "Cannot run %s again", program);
 }
 
-static bool run(const char *none, struct error *err)
+static bool run(char **operands, struct error *err)
 {
 	auto_workspace struct workspace workspace = { 0 };
 	auto_json json_object *config = NULL;
@@ -210,6 +212,11 @@ static bool run(const char *none, struct error *err)
 const struct command start_command = {
 	.name = "start",
 	.summary = "Run the server in the foreground, until Ctrl-C or SIGTERM",
+	.description =
+		"Any address but a loopback one needs an API key. If there is none, it makes "
+		"one and prints it once.",
+	.examples = "managed-agents start\n"
+		    "managed-agents start --workspace my-agents --host 127.0.0.1 --port 3000",
 	.options = options,
 	.run = run,
 };

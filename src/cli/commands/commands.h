@@ -1,0 +1,12 @@
+/* commands.h - the commands and groups that root.c lists, each from the file of its name. */
+#pragma once
+
+#include "cli/command.h"
+
+extern const struct command chat_command;
+extern const struct command completion_command;
+extern const struct command init_command;
+extern const struct command list_command;
+extern const struct command reload_command;
+extern const struct command secrets_command;
+extern const struct command start_command;

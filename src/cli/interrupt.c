@@ -1,0 +1,30 @@
+#include "cli/interrupt.h"
+
+#include <signal.h>
+#include <sys/eventfd.h>
+
+static int presses = -1;
+
+static void on_interrupt(int signal)
+{
+	eventfd_write(presses, 1);
+}
+
+void interrupt_catch(void)
+{
+	presses = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	sigaction(SIGINT, &(struct sigaction){ .sa_handler = on_interrupt, .sa_flags = SA_RESTART },
+		  NULL);
+}
+
+int interrupt_fd(void)
+{
+	return presses;
+}
+
+bool interrupt_take(void)
+{
+	eventfd_t count;
+
+	return presses >= 0 && !eventfd_read(presses, &count);
+}
