@@ -1,0 +1,41 @@
+// The SDK's client, as a signed-in browser uses it. The key itself is never kept: it is exchanged
+// for an HttpOnly cookie and a proof, and a request needs both.
+import { ManagedAgentsClient } from 'managed-agents/sdk';
+
+const PROOF_STORAGE_KEY = 'sign-in-proof';
+const options = { baseUrl: location.origin, maxRetries: 0 };
+
+/** Settles when the credentials have stopped changing. */
+let exchange: Promise<unknown> = Promise.resolve();
+
+function fetchWithProof(input: RequestInfo | URL, init?: RequestInit) {
+  const headers = new Headers(init?.headers);
+  const proof = localStorage.getItem(PROOF_STORAGE_KEY);
+  if (proof) headers.set('x-sign-in-proof', proof);
+  return fetch(input, { ...init, headers });
+}
+
+export const client = new ManagedAgentsClient({
+  ...options,
+  fetch: (input, init) => exchange.then(() => fetchWithProof(input, init)),
+});
+
+const exchanger = new ManagedAgentsClient({ ...options, fetch: fetchWithProof });
+
+export async function signIn(apiKey: string) {
+  const { proof } = await exchanger.signIn.create(apiKey);
+  if (proof) localStorage.setItem(PROOF_STORAGE_KEY, proof);
+}
+
+export async function signOut() {
+  await client.signIn.delete();
+  localStorage.removeItem(PROOF_STORAGE_KEY);
+}
+
+/** The first key locks the server, so this signs in with it while other requests wait. */
+export function createFirstKey(name: string) {
+  const created = exchanger.apiKeys.create({ name });
+  // If signing in fails, the key must still be shown, since it is the only way back in.
+  exchange = created.then(({ secret_key }) => signIn(secret_key ?? '')).catch(() => {});
+  return created;
+}

@@ -1,0 +1,35 @@
+// Queries that several pages share.
+import { client } from './client';
+import { SIGN_IN_KEY, useLive } from './queries';
+
+export const useSignIn = () =>
+  useLive({ key: SIGN_IN_KEY, on: ['api_key'], fetch: () => client.signIn.get() });
+
+export const useRuntime = () =>
+  useLive({
+    key: ['runtime'],
+    on: ['settings', 'provider', 'model_preset', 'agent', 'api_key', 'runner'],
+    fetch: () => client.runtime.get(),
+  });
+
+export const useRunner = () =>
+  useLive({
+    key: ['runner'],
+    on: ['runner', 'session', 'settings'],
+    fetch: () => client.runner.get(),
+  });
+
+export const useAgents = () =>
+  useLive({
+    key: ['agents', 'all'],
+    on: ['agent'],
+    fetch: () => client.agents.list({ limit: 1000 }).all(),
+  });
+
+/** The oldest calls that wait for a person or a client. */
+export const usePendingCalls = () =>
+  useLive({
+    key: ['pending', 'first'],
+    on: ['session'],
+    fetch: () => client.pending.list({ limit: 99 }),
+  });
