@@ -1,6 +1,6 @@
-// Runs the C unit tests and the API tests, and ends with one line of totals.
+// Runs the C unit tests and the API and browser tests, and ends with one line of totals.
 //
-//   node tests/run.mjs [WORD...]     only the API test files whose names hold a WORD
+//   node tests/run.mjs [WORD...]     only the test files whose names hold a WORD, or in that folder
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -25,11 +25,19 @@ function runUnitTests() {
 }
 
 async function runApiTests() {
-  const files = ['api', 'faults']
-    .map((folder) => path.join(sourceRoot, 'tests', folder))
+  const tests = path.join(sourceRoot, 'tests');
+  const files = ['api', 'browser', 'faults']
+    .map((folder) => path.join(tests, folder))
     .filter((folder) => fs.existsSync(folder))
     .flatMap((folder) => fs.readdirSync(folder).map((name) => path.join(folder, name)))
-    .filter((file) => !words.length || words.some((word) => path.basename(file).includes(word)));
+    .filter(
+      (file) =>
+        !words.length ||
+        words.some(
+          (word) =>
+            path.basename(file).includes(word) || path.dirname(file) === path.join(tests, word),
+        ),
+    );
 
   for await (const { type, data } of run({ files, concurrency: 3, timeout: TIMEOUT_MS })) {
     const error = data.details?.error;
