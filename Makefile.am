@@ -9,6 +9,7 @@ LDADD = libcore.a $(BASE_LIBS) -lm
 
 bin_PROGRAMS = managed-agents
 pkglibexec_PROGRAMS = ma-pool ma-relay ma-runner ma-toolserver
+noinst_PROGRAMS = print-openapi
 noinst_LIBRARIES = libcore.a libfront.a libjobs.a
 
 libcore_a_SOURCES = \
@@ -95,6 +96,10 @@ libfront_a_SOURCES = \
 	fcgi/request.c fcgi/request.h \
 	fcgi/response.c fcgi/response.h \
 	fcgi/route.c fcgi/route.h \
+	fcgi/openapi/openapi.c fcgi/openapi/openapi.h \
+	fcgi/openapi/operation.c fcgi/openapi/operation.h \
+	fcgi/openapi/shorthand.c fcgi/openapi/shorthand.h \
+	fcgi/openapi/spelling.c fcgi/openapi/spelling.h \
 	fcgi/relay/batch.c fcgi/relay/batch.h \
 	fcgi/relay/errand.c fcgi/relay/errand.h \
 	fcgi/relay/frame.h \
@@ -106,6 +111,7 @@ libfront_a_SOURCES = \
 	fcgi/routes/api_keys.c \
 	fcgi/routes/environments.c \
 	fcgi/routes/events.c fcgi/routes/events.h \
+	fcgi/routes/openapi.c \
 	fcgi/routes/presets.c \
 	fcgi/routes/providers.c \
 	fcgi/routes/runs.c \
@@ -196,6 +202,9 @@ ma_pool_LDADD = libfront.a $(LDADD) $(FCGI_LIBS)
 ma_relay_SOURCES = fcgi/relay/relay.c
 ma_relay_LDADD = libfront.a $(LDADD) $(UV_LIBS)
 
+print_openapi_SOURCES = fcgi/print_openapi.c
+print_openapi_LDADD = libfront.a $(LDADD)
+
 ma_runner_SOURCES = jobs/runner.c
 ma_runner_LDADD = libjobs.a $(LDADD) $(CURL_LIBS) $(UV_LIBS) $(SECCOMP_LIBS)
 
@@ -218,6 +227,11 @@ ma_toolserver_LDADD = $(PCRE2_LIBS)
 # What EMBED() compiles in, which the compiler does not report as dependencies.
 MIGRATIONS = sql/001_initial.sql
 STARTER_FILES = conf/workspace/assistant.yaml conf/workspace/config.yaml conf/workspace/gitignore
+OPENAPI_FILES = conf/openapi/agents.yaml conf/openapi/common.yaml conf/openapi/environments.yaml \
+	conf/openapi/events.yaml conf/openapi/frame.yaml conf/openapi/runs.yaml \
+	conf/openapi/server.yaml conf/openapi/sessions.yaml conf/openapi/settings.yaml \
+	conf/openapi/spellings.yaml conf/openapi/spending.yaml
+fcgi/openapi/openapi.$(OBJEXT): $(OPENAPI_FILES)
 src/store/migrate.$(OBJEXT): $(MIGRATIONS)
 src/cli/commands/init.$(OBJEXT): $(STARTER_FILES)
 src/cli/commands/completion.$(OBJEXT): conf/completion.bash
@@ -264,5 +278,5 @@ print-cppflags:
 .PHONY: print-cppflags
 
 EXTRA_DIST = conf/completion.bash bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/nginx.conf.in conf/prices.yaml $(MIGRATIONS) \
-	$(STARTER_FILES) package.json package-lock.json tests/run.mjs tests/api tests/bench tests/faults \
+	$(OPENAPI_FILES) $(STARTER_FILES) package.json package-lock.json tests/run.mjs tests/api tests/bench tests/faults \
 	tests/support

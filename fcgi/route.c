@@ -5,7 +5,7 @@
 static const struct route *const tables[] = {
 	agent_routes,	session_routes,	 event_routes,	thread_routes,	 environment_routes,
 	api_key_routes, runtime_routes,	 run_routes,	settings_routes, provider_routes,
-	preset_routes,	spending_routes, upkeep_routes,
+	preset_routes,	spending_routes, upkeep_routes, openapi_routes,
 };
 
 const struct route *route_at(size_t index)

@@ -39,6 +39,7 @@ extern const struct route agent_routes[];
 extern const struct route api_key_routes[];
 extern const struct route environment_routes[];
 extern const struct route event_routes[];
+extern const struct route openapi_routes[];
 extern const struct route preset_routes[];
 extern const struct route provider_routes[];
 extern const struct route run_routes[];

@@ -86,7 +86,7 @@ const struct route spending_routes[] = {
 	{ "DELETE", "/v1/x/prices/{price_id}", handle_price_delete, ACCESS_WRITE,
 	  .reply = "Deleted", .summary = "Remove a price that was set" },
 	{ "GET", "/v1/x/usage", handle_usage, ACCESS_READ, .query = report_query,
-	  .reply = "UsageReport",
+	  .reply = "[UsageTotal]",
 	  .summary = "Add up tokens and cost by day, agent, API key, model or session" },
 	{ "GET", "/v1/x/usage/requests", handle_usage_requests, ACCESS_READ,
 	  .query = report_request_query, .reply = "[UsageRequest]",

@@ -51,6 +51,7 @@ const struct route upkeep_routes[] = {
 	  .input_size = sizeof(struct rotate_input), .reply = "SecretRotation",
 	  .summary = "Seal every secret with a new key" },
 	{ "POST", "/v1/x/restart", handle_restart, ACCESS_WRITE, .prepare = prepare_restart,
-	  .reply = "Restart", .summary = "Let running turns finish, and start the server again" },
+	  .reply = "RestartAccepted",
+	  .summary = "Let running turns finish, and start the server again" },
 	{ 0 },
 };
