@@ -40,12 +40,14 @@ libcore_a_SOURCES = \
 	src/store/db.c src/store/db.h \
 	src/store/migrate.c src/store/migrate.h \
 	src/store/query.c src/store/query.h \
+	src/core/activity.c src/core/activity.h \
 	src/core/agent.c src/core/agent.h \
 	src/core/answer.c src/core/answer.h \
 	src/core/api_key.c src/core/api_key.h \
 	src/core/backend.c src/core/backend.h \
 	src/core/budget.c src/core/budget.h \
 	src/core/builtin.c src/core/builtin.h \
+	src/core/change.c src/core/change.h \
 	src/core/charge.c src/core/charge.h \
 	src/core/config.c src/core/config.h \
 	src/core/connection.c src/core/connection.h \
@@ -58,6 +60,7 @@ libcore_a_SOURCES = \
 	src/core/input.c src/core/input.h \
 	src/core/keyring.c src/core/keyring.h \
 	src/core/metadata.c src/core/metadata.h \
+	src/core/metrics.c src/core/metrics.h \
 	src/core/money.c src/core/money.h \
 	src/core/notice.c src/core/notice.h \
 	src/core/page.c src/core/page.h \
@@ -67,6 +70,7 @@ libcore_a_SOURCES = \
 	src/core/provider.c src/core/provider.h \
 	src/core/report.c src/core/report.h \
 	src/core/run.c src/core/run.h \
+	src/core/run_control.c src/core/run_control.h \
 	src/core/run_record.c src/core/run_record.h \
 	src/core/secret.c src/core/secret.h \
 	src/core/seed.c src/core/seed.h \
@@ -109,11 +113,13 @@ libfront_a_SOURCES = \
 	fcgi/relay/topic.c fcgi/relay/topic.h \
 	fcgi/routes/agents.c \
 	fcgi/routes/api_keys.c \
+	fcgi/routes/changes.c \
 	fcgi/routes/environments.c \
 	fcgi/routes/events.c fcgi/routes/events.h \
 	fcgi/routes/openapi.c \
 	fcgi/routes/presets.c \
 	fcgi/routes/providers.c \
+	fcgi/routes/runner.c \
 	fcgi/routes/runs.c \
 	fcgi/routes/runtime.c \
 	fcgi/routes/sessions.c \
@@ -124,6 +130,7 @@ libfront_a_SOURCES = \
 
 libjobs_a_SOURCES = \
 	jobs/errand.c jobs/errand.h \
+	jobs/fair_queue.c jobs/fair_queue.h \
 	jobs/job.h \
 	jobs/ledger.c jobs/ledger.h \
 	jobs/wakeup.c jobs/wakeup.h \

@@ -1,5 +1,6 @@
 #include "fcgi/dispatch.h"
 
+#include "core/change.h"
 #include "fcgi/auth.h"
 #include "fcgi/query_string.h"
 #include "fcgi/replay.h"
@@ -44,6 +45,14 @@ static bool handle(struct request *req, const struct route *route, struct error 
 	return route->handle(req, err);
 }
 
+/* An errand has changed nothing yet. */
+static bool log_change(struct request *req, const struct route *route, struct error *err)
+{
+	req->logged_change = route->changes && !req->errand;
+	return !req->logged_change ||
+	       change_append(req->db, req->project, route->changes, req->params[0], NULL, err);
+}
+
 /* Leaves the snapshot that admitted the request, so as to do all that is slow outside the lock. */
 static bool handle_write(struct request *req, const struct route *route, struct error *err)
 {
@@ -52,7 +61,8 @@ static bool handle_write(struct request *req, const struct route *route, struct 
 		return false;
 	if (!db_begin_write(req->db, err) || !replay_recall(req, err))
 		return false;
-	return req->replayed || (handle(req, route, err) && replay_remember(req, err));
+	return req->replayed || (handle(req, route, err) && log_change(req, route, err) &&
+				 replay_remember(req, err));
 }
 
 static bool execute(struct request *req, struct error *err)
@@ -67,6 +77,17 @@ static bool execute(struct request *req, struct error *err)
 	return decode(req, route, err) && handle(req, route, err) && db_commit(txn, err);
 }
 
+static void announce(const struct request *req)
+{
+	thread_announce(&req->thread);
+	if (req->keys_changed)
+		notice_keys_changed();
+	if (req->limits_changed)
+		notice_limits_changed();
+	if (req->logged_change)
+		notice_changed(req->project);
+}
+
 void dispatch(struct request *req, int connection, GString *wire)
 {
 	struct errand_grant errand = { req->id, request_variable(req, "ANTHROPIC_VERSION") };
@@ -76,12 +97,10 @@ void dispatch(struct request *req, int connection, GString *wire)
 	if (ok) {
 		/* The relay must have the stream before the runner can have text for it. */
 		if (req->streams)
-			ok = notice_stream(req->thread.session_pk, &req->grant, connection, &err);
+			ok = notice_stream(&req->grant, connection, &err);
 		else if (req->errand)
 			ok = notice_errand(&errand, req->errand, connection, &err);
-		thread_announce(&req->thread);
-		if (req->keys_changed)
-			notice_keys_changed();
+		announce(req);
 	}
 	if (ok && (req->streams || req->errand))
 		return; /* whoever answers waits for the disk in our place */

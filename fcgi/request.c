@@ -7,10 +7,16 @@ const char *request_variable(const struct request *req, const char *name)
 	return g_environ_getenv(req->variables, name);
 }
 
+const char *request_last_event_id(const struct request *req)
+{
+	return request_variable(req, "LAST_EVENT_ID") ?: json_get_text(req->query, "last_event_id");
+}
+
 void request_stream(struct request *req, const struct stream_grant *grant)
 {
 	req->streams = true;
 	req->grant = *grant;
+	req->grant.log = req->thread.session_pk;
 	req->grant.key_pk = req->key_pk;
 	req->grant.request_id = req->id;
 }

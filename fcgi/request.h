@@ -27,8 +27,8 @@ struct request {
 	struct stream_grant grant;
 	GString *errand;       /* or the runner answers this, through the relay */
 	GString *beside_error; /* an object whose members a failure's body also gets */
-	bool keys_changed;
-	bool is_deferred; /* what was asked for is yet to happen */
+	bool keys_changed, limits_changed, logged_change; /* who has to be told */
+	bool is_deferred;				  /* what was asked for is yet to happen */
 
 	/* See replay.h. */
 	char *sha256;
@@ -38,6 +38,8 @@ struct request {
 
 /* NULL if the client sent nothing for it. */
 const char *request_variable(const struct request *req, const char *name);
+/* The cursor that a stream is to resume from, or NULL. */
+const char *request_last_event_id(const struct request *req);
 /* Has the relay answer, from the session that the route is within. */
 void request_stream(struct request *req, const struct stream_grant *grant);
 /* Has the runner answer. Returns the errand as an open object, for the caller to finish. */

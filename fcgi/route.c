@@ -3,9 +3,10 @@
 #include <string.h>
 
 static const struct route *const tables[] = {
-	agent_routes,	session_routes,	 event_routes,	thread_routes,	 environment_routes,
-	api_key_routes, runtime_routes,	 run_routes,	settings_routes, provider_routes,
-	preset_routes,	spending_routes, upkeep_routes, openapi_routes,
+	agent_routes,	 session_routes,     event_routes,   api_key_routes,
+	change_routes,	 environment_routes, openapi_routes, preset_routes,
+	provider_routes, run_routes,	     runner_routes,  runtime_routes,
+	settings_routes, spending_routes,    thread_routes,  upkeep_routes,
 };
 
 const struct route *route_at(size_t index)

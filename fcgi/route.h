@@ -37,16 +37,18 @@ struct route {
 
 extern const struct route agent_routes[];
 extern const struct route api_key_routes[];
+extern const struct route change_routes[];
 extern const struct route environment_routes[];
 extern const struct route event_routes[];
 extern const struct route openapi_routes[];
 extern const struct route preset_routes[];
 extern const struct route provider_routes[];
 extern const struct route run_routes[];
+extern const struct route runner_routes[];
 extern const struct route runtime_routes[];
 extern const struct route session_routes[];
-extern const struct route spending_routes[];
 extern const struct route settings_routes[];
+extern const struct route spending_routes[];
 extern const struct route thread_routes[];
 extern const struct route upkeep_routes[];
 

@@ -4,12 +4,14 @@
 
 #include "base/emit.h"
 #include "base/lock.h"
+#include "core/change.h"
 #include "core/notice.h"
 #include "core/preset.h"
 #include "core/provider.h"
 #include "core/stack.h"
 #include "jobs/model/catalogue.h"
 #include "jobs/model/probe.h"
+#include "jobs/sandbox/fleet.h"
 
 enum { MAX_THREADS = 8, MAX_WAITING = 64 };
 
@@ -120,8 +122,9 @@ static bool store_preset(struct errand *errand, const struct connection *connect
 	if (!db_begin_write(db, err) || !preset_create(db, project, body, listed, err) ||
 	    !adopt_price(db, connection, listed, err) ||
 	    !preset_write(db, project, json_get_text(body, "name"), errand->reply, err) ||
-	    !db_commit(db, err))
+	    !change_append(db, project, "model_preset", NULL, NULL, err) || !db_commit(db, err))
 		return false;
+	notice_changed(project);
 	db_await_durable(db);
 	return true;
 }
@@ -147,16 +150,21 @@ static bool approve_preset(struct errand *errand, struct error *err)
 	return store_preset(errand, &connection, listed, err);
 }
 
+static bool list_sandboxes(struct errand *errand, struct error *err)
+{
+	fleet_write(errand->reply);
+	return true;
+}
+
 static bool perform(struct errand *errand, struct error *err)
 {
 	static const struct {
 		const char *name;
 		bool (*perform)(struct errand *errand, struct error *err);
 	} kinds[] = {
-		{ "test_settings", test_settings },
-		{ "test_provider", test_provider },
-		{ "list_models", list_models },
-		{ "approve_preset", approve_preset },
+		{ "test_settings", test_settings },   { "test_provider", test_provider },
+		{ "list_models", list_models },	      { "approve_preset", approve_preset },
+		{ "list_sandboxes", list_sandboxes },
 	};
 	auto_fd int bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 

@@ -17,6 +17,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "core/notice.h"
+#include "core/run_control.h"
 #include "core/settings.h"
 #include "core/stack.h"
 #include "jobs/errand.h"
@@ -51,13 +52,32 @@ static bool wake_due_runs(struct db *db, struct error *err)
 	auto_stmt sqlite3_stmt *stmt = run_scan_due(db, err);
 	enum query_step step;
 
-	while ((step = query_step(stmt, err)) == QUERY_ROW)
-		worker_wake(column_int(stmt, RUN_SCAN_THREAD_PK),
-			    column_int(stmt, RUN_SCAN_INTERRUPTED_PK));
+	while ((step = query_step(stmt, err)) == QUERY_ROW) {
+		int64_t thread_pk = column_int(stmt, RUN_SCAN_THREAD_PK);
+
+		if (column_int(stmt, RUN_SCAN_NEEDS_SLOT))
+			worker_wake_unless_queued(thread_pk);
+		else
+			worker_wake(thread_pk, column_int(stmt, RUN_SCAN_INTERRUPTED_PK));
+	}
 	return step == QUERY_DONE;
 }
 
-static void take_notice(void)
+static void apply_limits(struct db *db)
+{
+	auto_settings struct settings settings = { 0 };
+	struct error err;
+	bool is_drained;
+
+	if (!settings_load(db, &settings, &err) || !run_control_is_drained(db, &is_drained, &err)) {
+		log_error("Cannot read the settings: %s", err.message);
+		return;
+	}
+	workers_set_limit(is_drained ? 0 : settings.limits.max_concurrent_runs);
+	fleet_set_limit(settings.limits.max_sandboxes);
+}
+
+static void take_notice(struct db *db)
 {
 	static struct {
 		struct runner_notice notice;
@@ -67,7 +87,9 @@ static void take_notice(void)
 	ssize_t size =
 		channel_receive(STACK_FD_INBOX, &message, sizeof(message), &pipe, 1, MSG_DONTWAIT);
 
-	if (size == sizeof(message.notice))
+	if (size == sizeof(message.notice) && !message.notice.thread_pk)
+		apply_limits(db);
+	else if (size == sizeof(message.notice))
 		worker_wake(message.notice.thread_pk, message.notice.interrupted_run_pk);
 	else if (pipe >= 0)
 		errand_start(message.errand, size - sizeof(message.notice), pipe);
@@ -103,13 +125,14 @@ static bool dispatch(struct dispatcher *dispatcher, int64_t timeout_ms)
 	if (now_ms >= dispatcher->next_poll_ms) {
 		dispatcher->next_poll_ms = now_ms + POLL_INTERVAL_MS;
 		stack.state->runner_beat_ms = now_ms;
+		apply_limits(dispatcher->db);
 		workers_cancel_overdue();
 		if (!wake_due_runs(dispatcher->db, &err))
 			log_error("Cannot look for runs: %s", err.message);
 	}
 	if (poll(polls, POLL_COUNT, (int)MIN(timeout_ms, dispatcher->next_poll_ms - now_ms)) <= 0)
 		return true;
-	take_notice();
+	take_notice(dispatcher->db);
 	if (polls[TERMINATE].revents)
 		return read(polls[TERMINATE].fd, &signal, sizeof(signal)) < 0;
 	return !polls[LAUNCHER].revents;
@@ -133,7 +156,8 @@ static void drain(struct dispatcher *dispatcher)
 {
 	int64_t limit_ms = drain_limit_ms(dispatcher->db), start_ms = clock_steady_ms();
 
-	for (int64_t spent_ms = 0; workers_drain(spent_ms >= limit_ms / 3) && spent_ms < limit_ms;
+	for (int64_t spent_ms = 0;
+	     workers_wind_down(spent_ms >= limit_ms / 3) && spent_ms < limit_ms;
 	     spent_ms = clock_steady_ms() - start_ms) {
 		if (!dispatch(dispatcher, DRAIN_INTERVAL_MS))
 			break;

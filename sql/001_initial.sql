@@ -184,6 +184,9 @@ CREATE TABLE runs (
 	waiting_ms INTEGER NOT NULL DEFAULT 0,
 	model_ms INTEGER NOT NULL DEFAULT 0,
 	tool_ms INTEGER NOT NULL DEFAULT 0,
+	input_tokens INTEGER NOT NULL DEFAULT 0, -- cached ones too
+	output_tokens INTEGER NOT NULL DEFAULT 0,
+	nano_usd INTEGER NOT NULL DEFAULT 0,
 	created_at INTEGER NOT NULL,
 	updated_at INTEGER NOT NULL,
 	started_at INTEGER,
@@ -191,6 +194,34 @@ CREATE TABLE runs (
 ) STRICT;
 CREATE INDEX runs_by_thread ON runs (thread_pk);
 CREATE INDEX runs_open ON runs (thread_pk) WHERE finished_at IS NULL;
+
+-- The turns that ended in the hour from `start`, added up.
+CREATE TABLE activity (
+	project_id INTEGER NOT NULL,
+	start INTEGER NOT NULL,
+	turns INTEGER NOT NULL,
+	failed_turns INTEGER NOT NULL,
+	model_requests INTEGER NOT NULL,
+	failed_model_requests INTEGER NOT NULL,
+	input_tokens INTEGER NOT NULL,
+	output_tokens INTEGER NOT NULL,
+	cost_nano_usd INTEGER NOT NULL,
+	queued_ms INTEGER NOT NULL,
+	running_ms INTEGER NOT NULL,
+	model_ms INTEGER NOT NULL,
+	tool_ms INTEGER NOT NULL,
+	PRIMARY KEY (project_id, start)
+) STRICT, WITHOUT ROWID;
+
+-- See src/core/change.h. It is never empty, so no seq is used twice.
+CREATE TABLE change (
+	seq INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL,
+	resource TEXT NOT NULL,
+	id TEXT,
+	status TEXT,
+	created_at INTEGER NOT NULL
+) STRICT;
 
 CREATE TABLE idempotency (
 	pk INTEGER PRIMARY KEY,
@@ -205,7 +236,11 @@ CREATE TABLE idempotency (
 ) STRICT;
 CREATE INDEX idempotency_by_session ON idempotency (session_pk) WHERE session_pk IS NOT NULL;
 
--- These two have one row each.
+-- These three have one row each.
+CREATE TABLE runner (
+	is_drained INTEGER NOT NULL
+) STRICT;
+
 CREATE TABLE settings (
 	revision INTEGER NOT NULL,
 	was_edited INTEGER NOT NULL, -- through the API, so config.yaml no longer counts
@@ -331,6 +366,7 @@ CREATE TABLE project_event (
 ) STRICT;
 
 INSERT INTO settings VALUES (0, FALSE, unixepoch() * 1000, '{}');
+INSERT INTO runner VALUES (FALSE);
 INSERT INTO keyring VALUES (NULL);
 INSERT INTO project (id, name) VALUES (1, 'default');
 INSERT INTO environment (project_id, id, name, config, metadata, created_at, updated_at)
@@ -338,3 +374,4 @@ VALUES (1, 'env_default', 'default',
 	'{"type":"cloud","networking":{"type":"unrestricted"},"packages":{"type":"packages",' ||
 	'"apt":[],"cargo":[],"gem":[],"go":[],"npm":[],"pip":[]}}',
 	'{}', unixepoch() * 1000, unixepoch() * 1000);
+INSERT INTO change VALUES (1, 1, 'environment', 'env_default', NULL, unixepoch() * 1000);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/change.h"
 #include "core/event.h"
 
 enum { BATCH_SOFT_MAX_BYTES = 128 << 10 };
@@ -71,13 +72,13 @@ static void add_entry(struct batch *batch, sqlite3_stmt *row)
 	g_array_append_val(batch->entries, entry);
 }
 
-bool batch_read(struct batch *batch, struct db *db, int64_t session_pk, int64_t seq,
-		struct error *err)
+bool batch_read(struct batch *batch, struct db *db, int64_t log, int64_t seq, struct error *err)
 {
 	if (batch->after_seq == seq)
 		return true;
 
-	auto_stmt sqlite3_stmt *stmt = event_scan(db, session_pk, seq, err);
+	auto_stmt sqlite3_stmt *stmt =
+		log > 0 ? event_scan(db, log, seq, err) : change_scan(db, -log, seq, err);
 	enum query_step step;
 
 	g_string_truncate(batch->frames, 0);

@@ -1,4 +1,4 @@
-/* batch.h - a bounded stretch of a session's log, read and framed once for every subscriber. */
+/* batch.h - a bounded stretch of a log, read and framed once for every subscriber. */
 #pragma once
 
 #include "base/id.h"
@@ -36,8 +36,7 @@ struct batch {
 void batch_init(struct batch *batch);
 void batch_clear(struct batch *batch);
 /* Reads the events after `seq`, unless the batch holds just those already. */
-bool batch_read(struct batch *batch, struct db *db, int64_t session_pk, int64_t seq,
-		struct error *err);
+bool batch_read(struct batch *batch, struct db *db, int64_t log, int64_t seq, struct error *err);
 /* The text of an agent.message, as a JSON string that the batch owns. */
 json_object *batch_message_text(const struct batch *batch, struct batch_entry *entry);
 /* Whether that is why a session.status_idle came. */

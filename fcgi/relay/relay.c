@@ -19,17 +19,17 @@ static void take_notice(const struct relay_notice *notice, const char *text, siz
 {
 	switch (notice->type) {
 	case NOTICE_APPENDED:
-		topic_appended(notice->session_pk);
+		topic_appended(notice->log);
 		break;
 	case NOTICE_KEYS_CHANGED:
 		topics_refresh();
 		break;
 	case NOTICE_LIVE:
-		topic_live(notice->session_pk, &notice->live, text, size);
+		topic_live(notice->log, &notice->live, text, size);
 		break;
 	case NOTICE_STREAM:
 		if (fds[0] >= 0)
-			topic_subscribe(notice->session_pk, &notice->grant, take_fd(&fds[0]));
+			topic_subscribe(&notice->grant, take_fd(&fds[0]));
 		else
 			log_error("A stream was dropped: the limit on open files is reached.");
 		break;

@@ -4,15 +4,17 @@
 
 #include "base/log.h"
 #include "core/api_key.h"
+#include "core/event.h"
 #include "core/run.h"
 #include "core/session.h"
+#include "core/stack.h"
 #include "fcgi/relay/outlet.h"
 #include "fcgi/relay/output.h"
 #include "fcgi/relay/preview.h"
 #include "fcgi/response.h"
 
 struct topic {
-	int64_t session_pk; /* first, as it is the key in `topics` */
+	int64_t log; /* first, as it is the key in `topics` */
 	GQueue subscribers;
 	struct draft draft;
 	struct output output;
@@ -54,6 +56,8 @@ void topics_init(uv_loop_t *loop, struct db *db)
 	relay.db = db;
 	relay.topics = g_hash_table_new(g_int64_hash, g_int64_equal);
 	uv_idle_init(loop, &relay.pump);
+	stack.state->change_topics = 0;
+	stack.state->metrics.open_streams = 0;
 }
 
 static void make_due(struct topic *topic, bool stale)
@@ -71,43 +75,63 @@ static void on_outlet_ready(struct outlet *outlet)
 	make_due(((struct subscriber *)outlet)->topic, true);
 }
 
+static struct topic *open_topic(int64_t log)
+{
+	struct topic *topic = g_hash_table_lookup(relay.topics, &log);
+
+	if (topic)
+		return topic;
+	topic = g_new(struct topic, 1);
+	*topic = (struct topic){ .log = log };
+	g_hash_table_add(relay.topics, topic);
+	stack.state->change_topics += log < 0;
+	return topic;
+}
+
+/* A draft is kept while nobody listens, for whoever comes before the reply is finished. */
+static void close_topic_if_unused(struct topic *topic)
+{
+	if (topic->subscribers.length || topic->draft.span_seq)
+		return;
+	if (topic->due_link.data)
+		g_queue_unlink(&relay.due, &topic->due_link);
+	g_hash_table_remove(relay.topics, topic);
+	stack.state->change_topics -= topic->log < 0;
+	output_clear(&topic->output);
+	g_free(topic);
+}
+
 static void on_outlet_closed(struct outlet *outlet)
 {
 	g_autofree struct subscriber *subscriber = (struct subscriber *)outlet;
 	struct topic *topic = subscriber->topic;
 
+	stack.state->metrics.open_streams--;
 	g_queue_unlink(&topic->subscribers, &subscriber->link);
-	if (topic->subscribers.length)
-		return;
-	if (topic->due_link.data)
-		g_queue_unlink(&relay.due, &topic->due_link);
-	g_hash_table_remove(relay.topics, topic);
-	draft_clear(&topic->draft);
-	output_clear(&topic->output);
-	g_free(topic);
+	if (!topic->subscribers.length)
+		make_due(topic, true);
+	close_topic_if_unused(topic);
 }
 
-void topic_subscribe(int64_t session_pk, const struct stream_grant *grant, int fd)
+void topic_subscribe(const struct stream_grant *grant, int fd)
 {
 	static const struct outlet_owner owner = { on_outlet_ready, on_outlet_closed };
-	struct topic *topic = g_hash_table_lookup(relay.topics, &session_pk);
+	struct topic *topic = open_topic(grant->log);
 	struct subscriber *subscriber = g_new(struct subscriber, 1);
 
-	if (!topic) {
-		topic = g_new(struct topic, 1);
-		*topic = (struct topic){ .session_pk = session_pk };
-		g_hash_table_add(relay.topics, topic);
-	}
-	*subscriber =
-		(struct subscriber){ .link.data = subscriber, .topic = topic, .grant = *grant };
+	*subscriber = (struct subscriber){ .link.data = subscriber,
+					   .topic = topic,
+					   .grant = *grant,
+					   .preview.span_seq = grant->joined_span_seq };
+	stack.state->metrics.open_streams++;
 	outlet_open(&subscriber->outlet, relay.loop, fd, &owner);
 	g_queue_push_tail_link(&topic->subscribers, &subscriber->link);
 	make_due(topic, true);
 }
 
-void topic_appended(int64_t session_pk)
+void topic_appended(int64_t log)
 {
-	struct topic *topic = g_hash_table_lookup(relay.topics, &session_pk);
+	struct topic *topic = g_hash_table_lookup(relay.topics, &log);
 
 	if (topic)
 		make_due(topic, true);
@@ -115,15 +139,18 @@ void topic_appended(int64_t session_pk)
 
 void topic_live(int64_t session_pk, const struct live_piece *piece, const char *text, size_t size)
 {
-	struct topic *topic = g_hash_table_lookup(relay.topics, &session_pk);
+	bool is_output = piece->kind == PREVIEW_OUTPUT;
+	struct topic *topic =
+		is_output ? g_hash_table_lookup(relay.topics, &session_pk) : open_topic(session_pk);
 
 	if (!topic)
 		return;
-	if (piece->kind == PREVIEW_OUTPUT)
+	if (is_output)
 		output_add(&topic->output, piece, text, size);
 	else
 		draft_add(&topic->draft, piece, text, size);
-	make_due(topic, false);
+	if (topic->subscribers.length)
+		make_due(topic, false);
 }
 
 static void refresh_topic(void *topic, void *same, void *unused)
@@ -192,7 +219,7 @@ static bool answer_if_settled(struct subscriber *subscriber, struct round *round
 		return false;
 	if (!finished)
 		return true;
-	if (!session_write(relay.db, subscriber->topic->session_pk, round->frames, err))
+	if (!session_write(relay.db, subscriber->topic->log, round->frames, err))
 		return false;
 	response_write_json(round->wire, subscriber->grant.request_id.text, round->frames, 0);
 	outlet_write(&subscriber->outlet, round->wire, true);
@@ -262,7 +289,7 @@ static bool serve(struct subscriber *subscriber, struct batch *batch, struct rou
 		return !batch || answer_if_settled(subscriber, round, err);
 
 	if (batch) {
-		if (!batch_read(batch, relay.db, topic->session_pk, subscriber->grant.cursor, err))
+		if (!batch_read(batch, relay.db, topic->log, subscriber->grant.cursor, err))
 			return false;
 		last = write_batch(subscriber, batch, round->frames);
 	}
@@ -279,12 +306,24 @@ static bool serve(struct subscriber *subscriber, struct batch *batch, struct rou
 	return true;
 }
 
+static bool drop_finished_draft(struct topic *topic, struct error *err)
+{
+	int64_t open_seq = 0;
+	bool ok = event_find_open_span(relay.db, topic->log, &open_seq, err);
+
+	if (open_seq != topic->draft.span_seq)
+		draft_clear(&topic->draft);
+	return ok;
+}
+
 static bool publish(struct topic *topic, struct round *round, struct error *err)
 {
 	bool stale = topic->stale, ok = true;
 	struct batch batch;
 
 	topic->stale = false;
+	if (!topic->subscribers.length)
+		return drop_finished_draft(topic, err);
 	if (stale && !begin_reading(round, err))
 		return false;
 	batch_init(&batch);
@@ -316,11 +355,13 @@ static void on_pump(uv_idle_t *idle)
 		struct topic *topic = g_steal_pointer(&link->data);
 		struct error err;
 
-		if (publish(topic, &round, &err))
-			continue;
-		/* Its clients can resume from their cursors, which is better than silence. */
-		log_error("Cannot publish events: %s", err.message);
-		g_queue_foreach(&topic->subscribers, close_subscriber, NULL);
+		if (!publish(topic, &round, &err)) {
+			/* Its clients can resume from their cursors, which is better than silence.
+			 */
+			log_error("Cannot publish events: %s", err.message);
+			g_queue_foreach(&topic->subscribers, close_subscriber, NULL);
+		}
+		close_topic_if_unused(topic);
 	}
 	db_rollback(relay.db);
 	if (!relay.due.length)

@@ -67,11 +67,13 @@ static bool handle_versions(struct request *req, struct error *err)
 #define UPDATE                                                                                     \
 	handle_update, ACCESS_WRITE, .body = definition_update_fields,                             \
 				     .translate = guide_translate_agent_update, .reply = "Agent",  \
+				     .changes = "agent",                                           \
 				     .summary = "Update an agent, making a new version"
 
 const struct route agent_routes[] = {
 	{ "POST", "/v1/agents", handle_create, ACCESS_WRITE, .body = definition_create_fields,
-	  .translate = guide_translate_metadata, .reply = "Agent", .summary = "Create an agent" },
+	  .translate = guide_translate_metadata, .reply = "Agent", .changes = "agent",
+	  .summary = "Create an agent" },
 	{ "GET", "/v1/agents", handle_list, ACCESS_READ, .query = list_query, .reply = "[Agent]",
 	  .summary = "List agents" },
 	{ "GET", "/v1/agents/{agent_id}", handle_get, ACCESS_READ, .query = get_query,
@@ -79,7 +81,7 @@ const struct route agent_routes[] = {
 	{ "POST", "/v1/agents/{agent_id}", UPDATE },
 	{ "PUT", "/v1/agents/{agent_id}", UPDATE },
 	{ "POST", "/v1/agents/{agent_id}/archive", handle_archive, ACCESS_WRITE, .reply = "Agent",
-	  .summary = "Archive an agent" },
+	  .changes = "agent", .summary = "Archive an agent" },
 	{ "GET", "/v1/agents/{agent_id}/versions", handle_versions, ACCESS_READ,
 	  .query = versions_query, .reply = "[Agent]", .summary = "List an agent's versions" },
 	{ 0 },

@@ -42,11 +42,11 @@ static bool handle_delete(struct request *req, struct error *err)
 
 const struct route api_key_routes[] = {
 	{ "POST", "/v1/api-keys", handle_create, ACCESS_WRITE, .body = create_fields,
-	  .input_size = sizeof(struct key_input), .reply = "ApiKey",
+	  .input_size = sizeof(struct key_input), .reply = "ApiKey", .changes = "api_key",
 	  .summary = "Create an API key; from the first on, every request needs one" },
 	{ "GET", "/v1/api-keys", handle_list, ACCESS_READ, .query = list_query, .reply = "[ApiKey]",
 	  .summary = "List API keys" },
 	{ "DELETE", "/v1/api-keys/{key_id}", handle_delete, ACCESS_WRITE, .reply = "Deleted",
-	  .summary = "Revoke an API key and end its streams" },
+	  .changes = "api_key", .summary = "Revoke an API key and end its streams" },
 	{ 0 },
 };

@@ -22,6 +22,8 @@ const struct field events_stream_query[] = {
 	{ MEMBER("event_deltas", FIELD_ARRAY), .max = 100,
 	  ITEMS(.types = FIELD_TEXT, CHOICES("agent.message", "agent.thinking")),
 	  .doc = "The events to preview while the model writes them." },
+	{ MEMBER("catch_up", FIELD_BOOL),
+	  .doc = "Also preview a reply that began before the stream did." },
 	{ TOOL_OUTPUT_FIELD },
 	{ MEMBER("last_event_id", FIELD_TEXT), .doc = "As the header Last-Event-ID." },
 	{ 0 },
@@ -59,8 +61,7 @@ bool handle_events_list(struct request *req, struct error *err)
 
 static bool read_cursor(const struct request *req, int64_t *out, struct error *err)
 {
-	const char *cursor = request_variable(req, "LAST_EVENT_ID")
-				     ?: json_get_text(req->query, "last_event_id");
+	const char *cursor = request_last_event_id(req);
 	int64_t seq = req->thread.last_seq;
 
 	if (cursor && !g_ascii_string_to_signed(cursor, 10, 0, G_MAXINT64, &seq, NULL)) {
@@ -75,6 +76,19 @@ static bool read_cursor(const struct request *req, int64_t *out, struct error *e
 	return true;
 }
 
+static bool join_reply(const struct request *req, struct stream_grant *grant, struct error *err)
+{
+	int64_t span_seq;
+
+	if (!event_find_open_span(req->db, req->thread.session_pk, &span_seq, err))
+		return false;
+	if (span_seq > grant->cursor)
+		grant->live_from = span_seq - 1;
+	else
+		grant->joined_span_seq = span_seq;
+	return true;
+}
+
 bool handle_events_stream(struct request *req, struct error *err)
 {
 	struct stream_grant grant = { .kind = STREAM_EVENTS,
@@ -82,7 +96,8 @@ bool handle_events_stream(struct request *req, struct error *err)
 				      .live_from = req->thread.last_seq,
 				      .log_is_final = req->thread.status == STATUS_TERMINATED };
 
-	if (!read_cursor(req, &grant.cursor, err))
+	if (!read_cursor(req, &grant.cursor, err) ||
+	    (json_get_bool(req->query, "catch_up") && !join_reply(req, &grant, err)))
 		return false;
 	json_each(type, json_get(req->query, "event_deltas")) {
 		bool message = !strcmp(json_object_get_string(type), "agent.message");

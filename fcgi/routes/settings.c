@@ -140,6 +140,7 @@ static bool handle_save(struct request *req, struct error *err)
 		return refuse(beside, issues, err);
 	}
 	settings_normalize(input->config);
+	req->limits_changed = true;
 	return settings_save(req->db, input->config, true, err) && write_settings(req, false, err);
 }
 
@@ -209,7 +210,7 @@ const struct route settings_routes[] = {
 	{ "GET", "/v1/x/settings", handle_get, ACCESS_READ, .reply = "Settings",
 	  .summary = "Get the settings" },
 	{ "PUT", "/v1/x/settings", handle_save, ACCESS_WRITE, .body = save_fields,
-	  .input_size = sizeof(struct save_input), .reply = "SavedSettings",
+	  .input_size = sizeof(struct save_input), .reply = "SavedSettings", .changes = "settings",
 	  .summary = "Replace the settings" },
 	{ "POST", "/v1/x/settings/validate", handle_validate, ACCESS_READ, .body = settings_fields,
 	  .checks_own_body = true, .reply = "SettingsValidation",

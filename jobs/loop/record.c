@@ -34,8 +34,10 @@ bool record_end(struct ledger *ledger, const struct bill *bill, bool is_error, s
 	ledger->run.span_id = id_from(NULL);
 	if (!event_append(thread, &event, err) || !status_add_usage(thread, &bill->reported, err))
 		return false;
-	return !bill->charge.model || (charge_record(thread, &bill->charge, span_id.text, err) &&
-				       budget_announce(thread, err));
+	return !bill->charge.model ||
+	       (charge_record(thread, &bill->charge, span_id.text, err) &&
+		run_add_usage(thread, &ledger->run, &bill->charge.usage, err) &&
+		budget_announce(thread, err));
 }
 
 bool record_error(struct thread *thread, const char *type, const char *message, bool retrying,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/emit.h"
 #include "base/file.h"
 #include "base/id.h"
 #include "base/lock.h"
@@ -18,18 +19,19 @@ enum {
 	KEEPER_INTERVAL_MS = 10000,
 };
 
-/* A sandbox that nobody is using. */
+/* The place of one sandbox, in the queue for its use. */
 struct berth {
-	struct id name; /* of its directory: a session's id, or a spare's */
-	struct sandbox *box;
-	int64_t since_ms;
+	struct id name;	       /* of its directory: a session's id, or a spare's */
+	struct sandbox *box;   /* while it is idle or spare */
+	struct wakeup *wakeup; /* while it is wanted: of the run that waits */
+	int64_t since_ms;      /* by the steady clock */
 };
 
 static struct {
 	GMutex lock;
 	GCond changed;
-	GQueue spares;
-	GQueue idle;	      /* the longest idle first */
+	GQueue berths[SANDBOX_USE_COUNT]; /* the oldest first */
+	int64_t limit;
 	struct id reclaiming; /* the session whose sandbox the keeper is stopping */
 } fleet;
 
@@ -38,34 +40,108 @@ static char *directory_of(const char *name)
 	return g_build_filename(stack.workspace.sandboxes, name, NULL);
 }
 
-static void moor(GQueue *queue, const char *name, struct sandbox *box)
-{
-	struct berth berth = { id_from(name), box, clock_steady_ms() };
+/* The functions down to unmoor() need the lock. */
 
-	LOCK_SCOPE(&fleet.lock);
-	g_queue_push_tail(queue, g_memdup2(&berth, sizeof(berth)));
-	if (fleet.idle.length > MAX_IDLE_SANDBOXES)
-		g_cond_broadcast(&fleet.changed);
+static int64_t count(enum sandbox_use use)
+{
+	return fleet.berths[use].length;
 }
 
-/* The session's idle sandbox, or NULL, and then it has none at all. */
+static void put(enum sandbox_use use, struct berth berth)
+{
+	berth.since_ms = clock_steady_ms();
+	g_queue_push_tail(&fleet.berths[use], g_memdup2(&berth, sizeof(berth)));
+}
+
+static GList *find(enum sandbox_use use, const char *name)
+{
+	GList *link = fleet.berths[use].tail;
+
+	while (link && strcmp(((struct berth *)link->data)->name.text, name) != 0)
+		link = link->prev;
+	return link;
+}
+
+/* Returns the berth's sandbox, if there is such a berth and it has one. */
+static struct sandbox *vacate(enum sandbox_use use, const char *name)
+{
+	GList *link = find(use, name);
+	g_autofree struct berth *berth = link ? link->data : NULL;
+
+	if (!berth)
+		return NULL;
+	g_queue_delete_link(&fleet.berths[use], link);
+	return berth->box;
+}
+
+static bool has_too_many_idle(void)
+{
+	int64_t needed = count(SANDBOX_BUSY) + count(SANDBOX_WANTED);
+
+	return count(SANDBOX_IDLE) > CLAMP(fleet.limit - needed, 0, MAX_IDLE_SANDBOXES);
+}
+
+/* After any change: gives room to those who wait for it, and has the keeper make more. */
+static void settle(void)
+{
+	while (count(SANDBOX_WANTED) &&
+	       count(SANDBOX_BUSY) + count(SANDBOX_IDLE) + !!*fleet.reclaiming.text < fleet.limit) {
+		g_autofree struct berth *wanted = g_queue_pop_head(&fleet.berths[SANDBOX_WANTED]);
+
+		put(SANDBOX_BUSY, (struct berth){ .name = wanted->name });
+		wakeup_signal(wanted->wakeup);
+	}
+	if (has_too_many_idle())
+		g_cond_broadcast(&fleet.changed);
+	for (int use = 0; use < SANDBOX_USE_COUNT; use++)
+		stack.state->runner.sandboxes[use] = count(use);
+}
+
+/* The session's idle sandbox, whose berth is now busy; or NULL, and then it has none at all. */
 static struct sandbox *unmoor(const char *session_id)
 {
 	LOCK_SCOPE(&fleet.lock);
 
 	while (!strcmp(fleet.reclaiming.text, session_id))
 		g_cond_wait(&fleet.changed, &fleet.lock);
-	for (GList *link = fleet.idle.tail; link; link = link->prev) {
-		struct berth *berth = link->data;
-		struct sandbox *box = berth->box;
 
-		if (strcmp(berth->name.text, session_id) != 0)
-			continue;
-		g_queue_delete_link(&fleet.idle, link);
-		g_free(berth);
-		return box;
+	struct sandbox *box = vacate(SANDBOX_IDLE, session_id);
+
+	if (box)
+		put(SANDBOX_BUSY, (struct berth){ .name = id_from(session_id) });
+	settle();
+	return box;
+}
+
+/* Frees the session's busy berth. `box` becomes idle, unless it is NULL. */
+static void release(const char *session_id, struct sandbox *box)
+{
+	LOCK_SCOPE(&fleet.lock);
+
+	vacate(SANDBOX_BUSY, session_id);
+	if (box)
+		put(SANDBOX_IDLE, (struct berth){ id_from(session_id), .box = box });
+	settle();
+}
+
+/* Gets the session a busy berth, unless its run is cancelled first. */
+static bool await_berth(const char *session_id, struct wakeup *wakeup)
+{
+	LOCK_SCOPE(&fleet.lock);
+
+	put(SANDBOX_WANTED, (struct berth){ id_from(session_id), .wakeup = wakeup });
+	settle();
+	while (!find(SANDBOX_BUSY, session_id)) {
+		if (wakeup->cancelled) {
+			vacate(SANDBOX_WANTED, session_id);
+			settle();
+			return false;
+		}
+		g_mutex_unlock(&fleet.lock);
+		wakeup_wait(wakeup, -1);
+		g_mutex_lock(&fleet.lock);
 	}
-	return NULL;
+	return true;
 }
 
 static struct berth *take_spare(void)
@@ -73,7 +149,7 @@ static struct berth *take_spare(void)
 	LOCK_SCOPE(&fleet.lock);
 
 	g_cond_broadcast(&fleet.changed);
-	return g_queue_pop_head(&fleet.spares);
+	return g_queue_pop_head(&fleet.berths[SANDBOX_SPARE]);
 }
 
 /* Mounts follow a directory when it is renamed, so the spare's becomes the session's. */
@@ -94,29 +170,42 @@ static struct sandbox *adopt_spare(const char *directory)
 	return NULL;
 }
 
+void fleet_set_limit(int64_t sandboxes)
+{
+	LOCK_SCOPE(&fleet.lock);
+
+	fleet.limit = sandboxes;
+	settle();
+}
+
 bool fleet_take(const char *session_id, struct wakeup *wakeup, struct sandbox **out,
 		struct error *err)
 {
 	g_autofree char *directory = directory_of(session_id);
-	struct sandbox *box = unmoor(session_id) ?: adopt_spare(directory);
+	struct sandbox *box = unmoor(session_id);
 
-	if (box && sandbox_is_alive(box)) {
-		*out = box;
-		return true;
+	if (!box && !await_berth(session_id, wakeup))
+		return fail(err, ERR_UNAVAILABLE, "The turn ended while it waited for a sandbox.");
+	box = box ?: adopt_spare(directory);
+	if (box && !sandbox_is_alive(box))
+		g_clear_pointer(&box, sandbox_stop);
+	if (!box && !sandbox_start(directory, &box, err)) {
+		release(session_id, NULL);
+		return false;
 	}
-	if (box)
-		sandbox_stop(box);
-	return sandbox_start(directory, out, err);
+	*out = box;
+	return true;
 }
 
 void fleet_give_back(const char *session_id, struct sandbox *box)
 {
-	moor(&fleet.idle, session_id, box);
+	release(session_id, box);
 }
 
 void fleet_discard(const char *session_id, struct sandbox *box)
 {
 	sandbox_stop(box);
+	release(session_id, NULL);
 }
 
 void fleet_stop(const char *session_id)
@@ -124,7 +213,7 @@ void fleet_stop(const char *session_id)
 	struct sandbox *box = unmoor(session_id);
 
 	if (box)
-		sandbox_stop(box);
+		fleet_discard(session_id, box);
 }
 
 bool fleet_erase(const char *session_id, struct error *err)
@@ -133,6 +222,29 @@ bool fleet_erase(const char *session_id, struct error *err)
 
 	fleet_stop(session_id);
 	return file_remove_tree(directory, err);
+}
+
+void fleet_write(GString *out)
+{
+	LOCK_SCOPE(&fleet.lock);
+	int64_t steady_to_wall_ms = clock_wall_ms() - clock_steady_ms();
+
+	emit_object(out, NULL);
+	emit_array(out, "data");
+	for (int use = SANDBOX_BUSY; use <= SANDBOX_IDLE; use++) {
+		for (const GList *link = fleet.berths[use].tail; link; link = link->prev) {
+			const struct berth *berth = link->data;
+
+			emit_object(out, NULL);
+			emit_text(out, "type", "sandbox");
+			emit_text(out, "session_id", berth->name.text);
+			emit_text(out, "status", sandbox_use_names[use]);
+			emit_time(out, "since", berth->since_ms + steady_to_wall_ms);
+			emit_object_end(out);
+		}
+	}
+	emit_array_end(out);
+	emit_object_end(out);
 }
 
 static bool add_spare(struct error *err)
@@ -145,7 +257,9 @@ static bool add_spare(struct error *err)
 		sandbox_remove_unused(directory);
 		return false;
 	}
-	moor(&fleet.spares, name.text, box);
+
+	LOCK_SCOPE(&fleet.lock);
+	put(SANDBOX_SPARE, (struct berth){ name, .box = box });
 	return true;
 }
 
@@ -169,17 +283,18 @@ static struct berth *await_chore(int64_t no_spare_before_ms)
 	LOCK_SCOPE(&fleet.lock);
 
 	fleet.reclaiming = id_from(NULL);
+	settle();
 	g_cond_broadcast(&fleet.changed);
 	for (;;) {
-		const struct berth *oldest = g_queue_peek_head(&fleet.idle);
+		const struct berth *oldest = g_queue_peek_head(&fleet.berths[SANDBOX_IDLE]);
 		int64_t now_ms = clock_steady_ms();
 
-		if (oldest && (fleet.idle.length > MAX_IDLE_SANDBOXES ||
-			       now_ms - oldest->since_ms > IDLE_TIMEOUT_MS)) {
+		if (oldest &&
+		    (has_too_many_idle() || now_ms - oldest->since_ms > IDLE_TIMEOUT_MS)) {
 			fleet.reclaiming = oldest->name;
-			return g_queue_pop_head(&fleet.idle);
+			return g_queue_pop_head(&fleet.berths[SANDBOX_IDLE]);
 		}
-		if (fleet.spares.length < SPARE_COUNT && now_ms >= no_spare_before_ms)
+		if (count(SANDBOX_SPARE) < SPARE_COUNT && now_ms >= no_spare_before_ms)
 			return NULL;
 		g_cond_wait_until(&fleet.changed, &fleet.lock,
 				  g_get_monotonic_time() +

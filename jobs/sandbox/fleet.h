@@ -12,7 +12,10 @@
 /* Starts the thread that keeps spares. Its first is the probe that the supervisor waits for. */
 void fleet_init(void);
 
-/* The sandbox is the caller's until it gives it back or stops it. */
+/* Of the sandboxes that sessions have. Idle ones make room for those that are wanted. */
+void fleet_set_limit(int64_t sandboxes);
+
+/* Waits its turn if the limit is reached. The sandbox is the caller's until one of the next two. */
 bool fleet_take(const char *session_id, struct wakeup *wakeup, struct sandbox **out,
 		struct error *err);
 void fleet_give_back(const char *session_id, struct sandbox *box);
@@ -22,3 +25,6 @@ void fleet_discard(const char *session_id, struct sandbox *box);
 void fleet_stop(const char *session_id);
 /* Also removes its files. */
 bool fleet_erase(const char *session_id, struct error *err);
+
+/* The sandboxes that sessions have, as the API lists them. */
+void fleet_write(GString *out);

@@ -119,6 +119,15 @@ bool event_find_seq(const struct thread *thread, const char *id, int64_t *out, s
 			     out, err);
 }
 
+bool event_find_open_span(struct db *db, int64_t session_pk, int64_t *out, struct error *err)
+{
+	static const char sql[] =
+		"SELECT iif(type = 'span.model_request_start', seq, 0) FROM event"
+		" WHERE session_pk = ?1 AND type GLOB 'span.model_request_*' ORDER BY seq DESC";
+
+	return query_integer(db, sql, ARGS(session_pk), out, err);
+}
+
 bool event_is_tool_use(const struct thread *thread, const char *id, bool *out, struct error *err)
 {
 	static const char sql[] = "SELECT 1 FROM event WHERE session_pk = ?1 AND id = ?2"

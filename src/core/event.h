@@ -39,6 +39,8 @@ bool event_dequeue(struct thread *thread, json_object **out, struct error *err);
 bool event_any_queued(const struct thread *thread, bool *out, struct error *err);
 /* The seq of an event, or 0 if the session has none with that id. */
 bool event_find_seq(const struct thread *thread, const char *id, int64_t *out, struct error *err);
+/* The seq of the span.model_request_start that has no end yet, or 0. */
+bool event_find_open_span(struct db *db, int64_t session_pk, int64_t *out, struct error *err);
 bool event_is_tool_use(const struct thread *thread, const char *id, bool *out, struct error *err);
 
 extern const struct listing event_listing; /* within a session */

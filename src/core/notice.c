@@ -21,7 +21,13 @@ static void hint_relay(const struct relay_notice *notice)
 
 void notice_appended(int64_t session_pk)
 {
-	hint_relay(&(struct relay_notice){ .type = NOTICE_APPENDED, .session_pk = session_pk });
+	hint_relay(&(struct relay_notice){ .type = NOTICE_APPENDED, .log = session_pk });
+}
+
+void notice_changed(int64_t project)
+{
+	if (stack.state->change_topics)
+		notice_appended(NOTICE_LOG_OF_CHANGES(project));
 }
 
 void notice_keys_changed(void)
@@ -36,20 +42,21 @@ void notice_runner(int64_t thread_pk, int64_t interrupted_run_pk)
 	post(STACK_FD_TO_RUNNER, &notice, sizeof(notice), NULL, 0);
 }
 
+void notice_limits_changed(void)
+{
+	notice_runner(0, 0);
+}
+
 bool notice_live(int64_t session_pk, const struct live_piece *live, const char *text, size_t size)
 {
-	struct relay_notice notice = { .type = NOTICE_LIVE,
-				       .session_pk = session_pk,
-				       .live = *live };
+	struct relay_notice notice = { .type = NOTICE_LIVE, .log = session_pk, .live = *live };
 
 	return post(STACK_FD_TO_RELAY, &notice, sizeof(notice), text, size);
 }
 
-bool notice_stream(int64_t session_pk, const struct stream_grant *grant, int fd, struct error *err)
+bool notice_stream(const struct stream_grant *grant, int fd, struct error *err)
 {
-	struct relay_notice notice = { .type = NOTICE_STREAM,
-				       .session_pk = session_pk,
-				       .grant = *grant };
+	struct relay_notice notice = { .type = NOTICE_STREAM, .grant = *grant };
 
 	if (!channel_send(STACK_FD_TO_RELAY, &(struct iovec){ &notice, sizeof(notice) }, 1, &fd, 1,
 			  0))

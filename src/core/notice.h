@@ -19,14 +19,20 @@ enum stream_kind {
 
 enum preview { PREVIEW_MESSAGE = 1 << 0, PREVIEW_THINKING = 1 << 1, PREVIEW_OUTPUT = 1 << 2 };
 
+/* A log is named by its session's key. This is the name of a project's log of changes. */
+#define NOTICE_LOG_OF_CHANGES(project) (-(project))
+
 /* What a client that is handed to the relay may read. */
 struct stream_grant {
+	int64_t log;
 	enum stream_kind kind;
-	unsigned previews; /* bits of enum preview */
-	int64_t cursor;	   /* the last seq that the client does not need */
-	int64_t live_from; /* the last seq when it connected; older replies get no preview */
-	bool log_is_final; /* the session is archived: end once the client has it all */
-	int64_t key_pk;	   /* 0 on a server without keys */
+	unsigned previews;	 /* bits of enum preview */
+	int64_t cursor;		 /* the last seq that the client does not need */
+	int64_t live_from;	 /* the last seq when it connected; older replies get no preview */
+	int64_t joined_span_seq; /* of a request before the cursor, whose reply it is shown too; or
+				    0 */
+	bool log_is_final;	 /* the session is archived: end once the client has it all */
+	int64_t key_pk;		 /* 0 on a server without keys */
 	int64_t run_pk;
 	struct id request_id;
 };
@@ -63,7 +69,7 @@ struct relay_notice {
 		NOTICE_LIVE,
 		NOTICE_ERRAND
 	} type;
-	int64_t session_pk;
+	int64_t log;
 	union {
 		struct stream_grant grant; /* comes with the connection's descriptor */
 		struct errand_grant
@@ -74,16 +80,18 @@ struct relay_notice {
 
 /* One that comes with a descriptor is an errand, and is followed by its JSON. */
 struct runner_notice {
-	int64_t thread_pk;	    /* has a run to execute */
+	int64_t thread_pk;	    /* has a run to execute; 0 if the limits have changed */
 	int64_t interrupted_run_pk; /* or 0 */
 };
 
 void notice_appended(int64_t session_pk);
+void notice_changed(int64_t project);
 void notice_keys_changed(void);
+void notice_limits_changed(void);
 void notice_runner(int64_t thread_pk, int64_t interrupted_run_pk);
 /* Never blocks. False means that the relay is behind: send the same piece again later. */
 bool notice_live(int64_t session_pk, const struct live_piece *live, const char *text, size_t size);
 /* Gives the relay a copy of a FastCGI connection. Waits a few seconds at most. */
-bool notice_stream(int64_t session_pk, const struct stream_grant *grant, int fd, struct error *err);
+bool notice_stream(const struct stream_grant *grant, int fd, struct error *err);
 bool notice_errand(const struct errand_grant *grant, const GString *errand, int fd,
 		   struct error *err);

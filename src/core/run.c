@@ -1,5 +1,7 @@
 #include "core/run.h"
 
+#include "core/activity.h"
+
 const char *const run_kind_names[] = { "turn", "stop_sandbox", "purge_session", NULL };
 const char *const run_state_names[] = { "queued", "running",   "waiting",   "completed",
 					"failed", "cancelled", "timed_out", NULL };
@@ -28,14 +30,15 @@ bool run_create(struct thread *thread, enum run_kind kind, struct run *out, stru
 		return false;
 	thread->wake_runner = true;
 	if (out)
-		*out = (struct run){ .pk = db_inserted_pk(thread->db), .kind = kind };
+		*out = (struct run){ .pk = db_inserted_pk(thread->db), .id = id, .kind = kind };
 	return true;
 }
 
 #define SELECT_RUN                                                                                 \
 	"SELECT pk, kind, state, steps, span_id, interrupt_id, holds_input, active_ms,"            \
-	" api_key_pk, resume_at, uncounted_steps, retry_at FROM runs"
+	" api_key_pk, resume_at, uncounted_steps, retry_at, id FROM runs"
 #define IS_DUE "(state != 'waiting' OR resume_at <= unixepoch() * 1000)"
+#define NEEDS_SLOT "(kind = 'turn' AND interrupt_id IS NULL)"
 #define UNFINISHED " WHERE thread_pk = ?1 AND finished_at IS NULL"
 #define SELECT_UNFINISHED SELECT_RUN " INDEXED BY runs_open" UNFINISHED
 
@@ -50,6 +53,7 @@ static bool find(struct db *db, const char *sql, int64_t key, struct run *out, s
 	if (step == QUERY_ROW)
 		*out = (struct run){
 			.pk = column_int(stmt, 0),
+			.id = id_from(column_text(stmt, 12)),
 			.kind = column_choice(stmt, 1, run_kind_names),
 			.state = column_choice(stmt, 2, run_state_names),
 			.steps = column_int(stmt, 3),
@@ -75,9 +79,26 @@ bool run_find_turn(const struct thread *thread, struct run *out, struct error *e
 	return find(thread->db, SELECT_UNFINISHED " AND kind = 'turn'", thread->pk, out, err);
 }
 
-bool run_find_next(struct db *db, int64_t thread_pk, struct run *out, struct error *err)
+bool run_find_next(struct db *db, int64_t thread_pk, struct due_run *out, struct error *err)
 {
-	return find(db, SELECT_UNFINISHED " AND " IS_DUE " ORDER BY pk", thread_pk, out, err);
+	static const char sql[] =
+		"SELECT pk, kind, api_key_pk, (SELECT s.agent_pk FROM thread t CROSS JOIN session s"
+		" ON s.pk = t.session_pk WHERE t.pk = ?1), " NEEDS_SLOT ", state = 'running'"
+		" FROM runs INDEXED BY runs_open" UNFINISHED " AND " IS_DUE " ORDER BY pk";
+	auto_stmt sqlite3_stmt *stmt = query_start(db, sql, ARGS(thread_pk), err);
+	enum query_step step = query_step(stmt, err);
+
+	if (step == QUERY_FAILED)
+		return false;
+	*out = (struct due_run){ 0 };
+	if (step == QUERY_ROW)
+		*out = (struct due_run){ .pk = column_int(stmt, 0),
+					 .kind = column_choice(stmt, 1, run_kind_names),
+					 .api_key_pk = column_int(stmt, 2),
+					 .agent_pk = column_int(stmt, 3),
+					 .needs_slot = column_int(stmt, 4),
+					 .was_running = column_int(stmt, 5) };
+	return true;
 }
 
 bool run_is_finished(struct db *db, int64_t pk, bool *out, struct error *err)
@@ -109,10 +130,12 @@ bool run_save(struct thread *thread, struct run *run, enum run_state state, stru
 			    run->resume_at_ms, run->uncounted_steps, run->retry_at_ms),
 		       err))
 		return false;
-	if (moves[state])
+	if (!run_has_ended(run))
 		return true;
 	thread->wake_relay = true; /* a reply may be waiting for this */
-	return query_run(thread->db, finish, ARGS(run->pk, thread->now_ms), err);
+	return query_run(thread->db, finish, ARGS(run->pk, thread->now_ms), err) &&
+	       (run->kind != RUN_TURN ||
+		activity_add_turn(thread->db, thread->project, run->pk, err));
 }
 
 bool run_claim(struct thread *thread, struct run *run, int64_t *stalls, struct error *err)
@@ -142,6 +165,19 @@ bool run_add_progress(struct thread *thread, const struct run *run,
 	return query_run(
 		thread->db, sql,
 		ARGS(run->pk, progress->model_ms, progress->tool_ms, progress->request_failed),
+		err);
+}
+
+bool run_add_usage(struct thread *thread, const struct run *run, const struct usage *usage,
+		   struct error *err)
+{
+	static const char sql[] =
+		"UPDATE runs SET input_tokens = input_tokens + ?2,"
+		" output_tokens = output_tokens + ?3, nano_usd = nano_usd + ?4 WHERE pk = ?1";
+
+	return query_run(
+		thread->db, sql,
+		ARGS(run->pk, usage_prompt_tokens(usage), usage->output_tokens, usage->nano_usd),
 		err);
 }
 
@@ -188,9 +224,9 @@ bool run_end_round(struct thread *thread, const struct run *run, int64_t *repeat
 
 sqlite3_stmt *run_scan_due(struct db *db, struct error *err)
 {
-	static const char sql[] = "SELECT thread_pk, iif(interrupt_id IS NULL, 0, pk)"
+	static const char sql[] = "SELECT thread_pk, iif(interrupt_id IS NULL, 0, pk), " NEEDS_SLOT
 				  " FROM runs INDEXED BY runs_open"
-				  " WHERE finished_at IS NULL AND " IS_DUE;
+				  " WHERE finished_at IS NULL AND " IS_DUE " ORDER BY pk";
 
 	return query_start(db, sql, NULL, err);
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "core/thread.h"
+#include "core/usage.h"
 
 enum run_kind { RUN_TURN, RUN_STOP_SANDBOX, RUN_PURGE_SESSION };
 extern const char *const run_kind_names[];
@@ -24,6 +25,7 @@ extern const char *const run_state_names[];
 
 struct run {
 	int64_t pk; /* 0 if there is no such run */
+	struct id id;
 	enum run_kind kind;
 	enum run_state state;
 	int64_t api_key_pk;	 /* of the request that caused it, or 0 */
@@ -37,6 +39,20 @@ struct run {
 	bool holds_input;	 /* after that interrupt, queued messages start no new turn */
 };
 
+static inline bool run_has_ended(const struct run *run)
+{
+	return run->state > RUN_WAITING;
+}
+
+/* As much of a run as decides when it is executed. */
+struct due_run {
+	int64_t pk; /* 0 if there is none */
+	enum run_kind kind;
+	int64_t api_key_pk, agent_pk;
+	bool needs_slot; /* it is a turn, and not only to be interrupted */
+	bool was_running;
+};
+
 /* What a step adds to its run's record. */
 struct run_progress {
 	int64_t model_ms, tool_ms;
@@ -48,7 +64,7 @@ bool run_create(struct thread *thread, enum run_kind kind, struct run *out, stru
 bool run_load(struct db *db, int64_t pk, struct run *out, struct error *err);
 bool run_find_turn(const struct thread *thread, struct run *out, struct error *err);
 /* The run that the runner should execute next. */
-bool run_find_next(struct db *db, int64_t thread_pk, struct run *out, struct error *err);
+bool run_find_next(struct db *db, int64_t thread_pk, struct due_run *out, struct error *err);
 bool run_is_finished(struct db *db, int64_t pk, bool *out, struct error *err);
 
 /*
@@ -60,6 +76,8 @@ bool run_claim(struct thread *thread, struct run *run, int64_t *stalls, struct e
 bool run_save(struct thread *thread, struct run *run, enum run_state state, struct error *err);
 bool run_add_progress(struct thread *thread, const struct run *run,
 		      const struct run_progress *progress, struct error *err);
+bool run_add_usage(struct thread *thread, const struct run *run, const struct usage *usage,
+		   struct error *err);
 /* Records the type of the error that it ends with. */
 bool run_set_error(struct thread *thread, const struct run *run, const char *type,
 		   struct error *err);
@@ -74,6 +92,7 @@ bool run_note_call(struct thread *thread, uint32_t fingerprint, struct error *er
 bool run_end_round(struct thread *thread, const struct run *run, int64_t *repeats,
 		   struct error *err);
 
-enum run_scan_column { RUN_SCAN_THREAD_PK, RUN_SCAN_INTERRUPTED_PK };
-/* All runs that are queued or running, or whose pause is over. For an auto_stmt variable. */
+enum run_scan_column { RUN_SCAN_THREAD_PK, RUN_SCAN_INTERRUPTED_PK, RUN_SCAN_NEEDS_SLOT };
+/* All that are queued or running, or whose pause is over, oldest first. For an auto_stmt variable.
+ */
 sqlite3_stmt *run_scan_due(struct db *db, struct error *err);

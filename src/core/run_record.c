@@ -21,6 +21,9 @@ enum {
 	WAITING_MS,
 	MODEL_MS,
 	TOOL_MS,
+	INPUT_TOKENS,
+	OUTPUT_TOKENS,
+	NANO_USD,
 	CREATED_AT,
 	STARTED_AT,
 	UPDATED_AT,
@@ -30,10 +33,11 @@ enum {
 #define SELECT_RUN                                                                                 \
 	"SELECT r.pk, r.id, s.id, t.id, r.kind, r.state, r.error, r.attempts, r.steps,"            \
 	" r.failed_steps, r.queued_ms, r.active_ms, r.waiting_ms, r.model_ms, r.tool_ms,"          \
+	" r.input_tokens, r.output_tokens, r.nano_usd,"                                            \
 	" r.created_at, r.started_at, r.updated_at, r.finished_at"
-#define FROM_RUNS                                                                                  \
-	" FROM runs r CROSS JOIN thread t ON t.pk = r.thread_pk"                                   \
-	" CROSS JOIN session s ON s.pk = t.session_pk"
+#define TO_SESSION                                                                                 \
+	" CROSS JOIN thread t ON t.pk = r.thread_pk CROSS JOIN session s ON s.pk = t.session_pk"
+#define FROM_RUNS " FROM runs r" TO_SESSION
 #define FILTER_RUNS                                                                                \
 	" WHERE s.project_id = :scope AND r.created_at BETWEEN :from AND :to"                      \
 	" AND r.kind = ifnull(:kind, r.kind)"                                                      \
@@ -61,6 +65,11 @@ static void write_row(GString *out, sqlite3_stmt *row)
 	emit_int(out, "attempts", column_int(row, ATTEMPTS));
 	emit_int(out, "model_requests", column_int(row, STEPS));
 	emit_int(out, "failed_model_requests", column_int(row, FAILED_STEPS));
+	emit_object(out, "usage");
+	emit_int(out, "input_tokens", column_int(row, INPUT_TOKENS));
+	emit_int(out, "output_tokens", column_int(row, OUTPUT_TOKENS));
+	emit_int(out, "cost_nano_usd", column_int(row, NANO_USD));
+	emit_object_end(out);
 	emit_object(out, "timings");
 	emit_int(out, "queued_ms", time_in(row, QUEUED_MS, "queued"));
 	emit_int(out, "running_ms", time_in(row, ACTIVE_MS, "running"));
@@ -79,6 +88,14 @@ static const char locate_sql[] = "SELECT r.pk" FROM_RUNS BY_ID;
 
 const struct listing run_listing = {
 	LISTING_SQL(SELECT_RUN FROM_RUNS FILTER_RUNS, "r.pk"),
+	.locate = locate_sql,
+	.write_row = write_row,
+};
+
+const struct listing run_unfinished_listing = {
+	LISTING_SQL(SELECT_RUN " FROM runs r INDEXED BY runs_open" TO_SESSION FILTER_RUNS
+			       " AND r.finished_at IS NULL",
+		    "r.pk"),
 	.locate = locate_sql,
 	.write_row = write_row,
 };

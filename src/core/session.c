@@ -209,7 +209,8 @@ bool session_create(struct db *db, int64_t project, const struct session_input *
 			    environment_pk, input->title, metadata->str, now_ms),
 		       err) ||
 	    !thread_create_primary(db, db_inserted_pk(db), agent.name, now_ms, err) ||
-	    !thread_open(db, db_inserted_pk(db), out, err))
+	    !thread_open(db, db_inserted_pk(db), out, err) ||
+	    !thread_log_change(out, status_names[STATUS_IDLE], err))
 		return false;
 	out->api_key_pk = input->api_key_pk;
 	if (input->budget && !session_budget_attach(out, input->budget, err))
@@ -282,7 +283,7 @@ bool session_update(struct thread *primary, json_object *patch, struct error *er
 			 ARGS(primary->session_pk, title, metadata->str,
 			      agent_changed ? agent->str : NULL, primary->now_ms),
 			 err) &&
-	       event_append(primary, &event, err) &&
+	       event_append(primary, &event, err) && thread_log_change(primary, NULL, err) &&
 	       (!affects_turn || answer_review(primary, &turn, json_get(before, "tools"),
 					       json_get(after, "tools"), err));
 }
@@ -325,6 +326,7 @@ bool session_delete(struct thread *primary, struct error *err)
 	       query_run(primary->db, sql, ARGS(primary->session_pk, primary->now_ms), err) &&
 	       idempotency_forget_session(primary->db, primary->session_pk, err) &&
 	       event_append_bare(primary, "session.deleted", NULL, err) &&
+	       thread_log_change(primary, "deleted", err) &&
 	       run_create(primary, RUN_PURGE_SESSION, NULL, err);
 }
 

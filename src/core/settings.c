@@ -20,18 +20,28 @@ const struct field settings_model_options[] = {
 };
 
 const struct field settings_loop_options[] = {
-	{ FIELD(limits, default_max_steps), .min = 1, .max = 1000000 },
-	{ FIELD(limits, max_repeated_calls), .min = 2, .max = 1000000 },
-	{ FIELD(limits, turn_seconds), .min = 1, .max = G_MAXINT32 },
-	{ FIELD(limits, model_attempts), .min = 1, .max = 1000 },
-	{ FIELD(limits, model_silence_seconds), .min = 1, .max = 86400 },
-	{ FIELD(limits, drain_seconds), .max = 86400 },
+	{ FIELD(limits, default_max_steps), .min = 1, .max = 1000000,
+	  .doc = "Replies to one message." },
+	{ FIELD(limits, max_repeated_calls), .min = 2, .max = 1000000,
+	  .doc = "Replies in a row with the same calls and results." },
+	{ FIELD(limits, turn_seconds), .min = 1, .max = G_MAXINT32,
+	  .doc = "The longest a turn may run." },
+	{ FIELD(limits, model_attempts), .min = 1, .max = 1000,
+	  .doc = "Failed model requests in a row." },
+	{ FIELD(limits, model_silence_seconds), .min = 1, .max = 86400,
+	  .doc = "The longest a provider may send nothing." },
+	{ FIELD(limits, drain_seconds), .max = 86400,
+	  .doc = "How long a server that is stopping waits for turns." },
+	{ FIELD(limits, max_concurrent_runs), .min = 1, .max = 10000,
+	  .doc = "Turns that run at once. Others wait in the queue." },
 	{ 0 },
 };
 
 const struct field settings_sandbox_options[] = {
 	{ FIELD(limits, timeout_seconds), .min = 1, .max = 86400,
 	  .doc = "The longest a command may run." },
+	{ FIELD(limits, max_sandboxes), .min = 1, .max = 10000,
+	  .doc = "Sandboxes that sessions have at once." },
 	{ 0 },
 };
 
@@ -42,7 +52,9 @@ static const struct limits default_limits = {
 	.model_attempts = 6,
 	.model_silence_seconds = 300,
 	.drain_seconds = 30,
+	.max_concurrent_runs = 2000,
 	.timeout_seconds = 295,
+	.max_sandboxes = 512,
 };
 
 static const struct field no_options[] = { { 0 } };

@@ -9,7 +9,7 @@
 #include "core/connection.h"
 #include "store/query.h"
 
-/* loop_engine.options, and sandbox.options.timeout_seconds. */
+/* The options of loop_engine and of sandbox. */
 struct limits {
 	int64_t default_max_steps; /* model requests in a turn */
 	int64_t max_repeated_calls;
@@ -17,7 +17,9 @@ struct limits {
 	int64_t model_attempts;
 	int64_t model_silence_seconds;
 	int64_t drain_seconds;
+	int64_t max_concurrent_runs;
 	int64_t timeout_seconds;
+	int64_t max_sandboxes;
 };
 
 struct settings {

@@ -9,6 +9,7 @@
 #include <signal.h>
 
 #include "core/keyring.h"
+#include "core/metrics.h"
 #include "core/workspace.h"
 #include "store/db.h"
 
@@ -28,6 +29,7 @@ struct stack_state {
 	struct commit_state commits;
 	struct keyring keyring;
 	atomic_bool relay_overflowed; /* a notice was dropped, so any log may have grown */
+	atomic_int change_topics;     /* with none, the relay needs no hints of changes */
 
 	/* Steady time of the last turn of each loop. The supervisor replaces one that stops. */
 	_Atomic int64_t relay_beat_ms;
@@ -36,6 +38,10 @@ struct stack_state {
 	/* The runner tries a sandbox when it starts, and reports here. */
 	char sandbox_problem[512];
 	atomic_bool sandbox_probed;
+
+	int64_t started_at_ms;
+	struct runner_gauges runner;
+	struct metrics metrics;
 };
 
 struct stack {

@@ -3,7 +3,9 @@
 #include "core/event.h"
 #include "core/session_budget.h"
 
-static bool move(struct thread *thread, enum status status, struct error *err)
+/* `stop` is NULL unless the status is idle. */
+static bool move(struct thread *thread, enum status status, const struct stop *stop,
+		 struct error *err)
 {
 #define SET_STATUS " SET status = ?2, updated_at = ?3, active_ms = active_ms + ?4 WHERE pk = ?1"
 	const char *name = status_names[status];
@@ -16,7 +18,8 @@ static bool move(struct thread *thread, enum status status, struct error *err)
 	return query_run(thread->db, "UPDATE thread" SET_STATUS,
 			 ARGS(thread->pk, name, thread->now_ms, active_ms), err) &&
 	       query_run(thread->db, "UPDATE session" SET_STATUS,
-			 ARGS(thread->session_pk, name, thread->now_ms, active_ms), err);
+			 ARGS(thread->session_pk, name, thread->now_ms, active_ms), err) &&
+	       thread_log_change(thread, stop && stop->event_ids ? stop->reason : name, err);
 }
 
 static void write_stop(GString *out, const struct stop *stop)
@@ -59,14 +62,14 @@ static bool append_usage(struct thread *thread, struct error *err)
 
 bool status_run(struct thread *thread, struct error *err)
 {
-	return move(thread, STATUS_RUNNING, err) &&
+	return move(thread, STATUS_RUNNING, NULL, err) &&
 	       event_append_bare(thread, "session.status_running", NULL, err) &&
 	       append_thread_event(thread, "session.thread_status_running", NULL, err);
 }
 
 bool status_reschedule(struct thread *thread, struct error *err)
 {
-	return move(thread, STATUS_RESCHEDULING, err) &&
+	return move(thread, STATUS_RESCHEDULING, NULL, err) &&
 	       append_thread_event(thread, "session.thread_status_rescheduled", NULL, err) &&
 	       event_append_bare(thread, "session.status_rescheduled", NULL, err);
 }
@@ -77,14 +80,14 @@ bool status_idle(struct thread *thread, const struct stop *stop, struct error *e
 
 	write_stop(event.json,
 		   stop->is_over_budget ? &(struct stop){ .reason = "budget_reached" } : stop);
-	return move(thread, STATUS_IDLE, err) &&
+	return move(thread, STATUS_IDLE, stop, err) &&
 	       append_thread_event(thread, "session.thread_status_idle", stop, err) &&
 	       append_usage(thread, err) && event_append(thread, &event, err);
 }
 
 bool status_terminate(struct thread *thread, struct error *err)
 {
-	return move(thread, STATUS_TERMINATED, err) &&
+	return move(thread, STATUS_TERMINATED, NULL, err) &&
 	       append_thread_event(thread, "session.thread_status_terminated", NULL, err) &&
 	       event_append_bare(thread, "session.status_terminated", NULL, err);
 }

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/emit.h"
+#include "core/change.h"
 #include "core/notice.h"
 #include "core/usage.h"
 
@@ -66,12 +67,21 @@ bool thread_create_primary(struct db *db, int64_t session_pk, const char *agent_
 	return query_run(db, sql, ARGS(session_pk, id.text, agent_name, now_ms), err);
 }
 
+bool thread_log_change(struct thread *thread, const char *status, struct error *err)
+{
+	thread->logged_change = true;
+	return change_append(thread->db, thread->project, "session", thread->session_id.text,
+			     status, err);
+}
+
 void thread_announce(const struct thread *thread)
 {
 	if (thread->wake_runner)
 		notice_runner(thread->pk, thread->interrupted_run_pk);
 	if (thread->wake_relay)
 		notice_appended(thread->session_pk);
+	if (thread->logged_change)
+		notice_changed(thread->project);
 }
 
 enum { PK, ID, SESSION_ID, AGENT, STATUS, CREATED_AT, UPDATED_AT, ARCHIVED_AT, USAGE };

@@ -33,6 +33,7 @@ struct thread {
 
 	bool wake_relay;
 	bool wake_runner;
+	bool logged_change;
 	int64_t interrupted_run_pk;
 };
 
@@ -44,6 +45,9 @@ bool thread_open_primary(struct db *db, int64_t project, const char *session_id,
 			 struct error *err);
 bool thread_create_primary(struct db *db, int64_t session_pk, const char *agent_name,
 			   int64_t now_ms, struct error *err);
+/* Adds its session to the project's log of changes. `status` is NULL unless that is what changed.
+ */
+bool thread_log_change(struct thread *thread, const char *status, struct error *err);
 /* Call after the commit. Does nothing for a handle that was never opened. */
 void thread_announce(const struct thread *thread);
 

@@ -21,6 +21,15 @@ bool transcript_append_message(struct thread *thread, const char *role, json_obj
 	return transcript_append(thread, entry->str, err);
 }
 
+bool transcript_ends_with_reply(const struct thread *thread, bool *out, struct error *err)
+{
+	static const char sql[] =
+		"SELECT 1 FROM (SELECT entry ->> 'role' AS role FROM transcript WHERE thread_pk = ?1"
+		" AND role != 'system' ORDER BY pk DESC LIMIT 1) WHERE role = 'assistant'";
+
+	return query_exists(thread->db, sql, ARGS(thread->pk), out, err);
+}
+
 sqlite3_stmt *transcript_scan(struct db *db, int64_t thread_pk, int64_t after, struct error *err)
 {
 	static const char sql[] =

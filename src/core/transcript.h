@@ -25,6 +25,9 @@ bool transcript_append(struct thread *thread, const char *entry, struct error *e
 bool transcript_append_message(struct thread *thread, const char *role, json_object *content,
 			       struct error *err);
 
+/* Whether the model has answered all that it was told. */
+bool transcript_ends_with_reply(const struct thread *thread, bool *out, struct error *err);
+
 enum transcript_column { TRANSCRIPT_PK, TRANSCRIPT_ENTRY };
 /* The entries after the key `after`, in order. For an auto_stmt variable. */
 sqlite3_stmt *transcript_scan(struct db *db, int64_t thread_pk, int64_t after, struct error *err);
