@@ -29,6 +29,7 @@ libcore_a_SOURCES = \
 	src/base/json.c src/base/json.h \
 	src/base/lock.h \
 	src/base/log.c src/base/log.h \
+	src/base/log_file.c src/base/log_file.h \
 	src/base/media.h \
 	src/base/schema.c src/base/schema.h \
 	src/base/schema_check.c src/base/schema_check.h \
@@ -78,9 +79,11 @@ libcore_a_SOURCES = \
 	src/core/session_budget.c src/core/session_budget.h \
 	src/core/settings.c src/core/settings.h \
 	src/core/settings_check.c src/core/settings_check.h \
+	src/core/sign_in.c src/core/sign_in.h \
 	src/core/stack.c src/core/stack.h \
 	src/core/status.c src/core/status.h \
 	src/core/target.c src/core/target.h \
+	src/core/thinking.c src/core/thinking.h \
 	src/core/thread.c src/core/thread.h \
 	src/core/tool_call.c src/core/tool_call.h \
 	src/core/toolset.c src/core/toolset.h \
@@ -90,11 +93,14 @@ libcore_a_SOURCES = \
 	src/core/workspace.c src/core/workspace.h
 
 libfront_a_SOURCES = \
+	fcgi/account.c fcgi/account.h \
 	fcgi/auth.c fcgi/auth.h \
+	fcgi/cookie.c fcgi/cookie.h \
 	fcgi/dispatch.c fcgi/dispatch.h \
 	fcgi/guide.c fcgi/guide.h \
 	fcgi/peer.c fcgi/peer.h \
 	fcgi/probe.c fcgi/probe.h \
+	fcgi/prometheus.c fcgi/prometheus.h \
 	fcgi/query_string.c fcgi/query_string.h \
 	fcgi/replay.c fcgi/replay.h \
 	fcgi/request.c fcgi/request.h \
@@ -111,11 +117,15 @@ libfront_a_SOURCES = \
 	fcgi/relay/output.c fcgi/relay/output.h \
 	fcgi/relay/preview.c fcgi/relay/preview.h \
 	fcgi/relay/topic.c fcgi/relay/topic.h \
+	fcgi/routes/about.c \
+	fcgi/routes/agent_checks.c \
 	fcgi/routes/agents.c \
 	fcgi/routes/api_keys.c \
 	fcgi/routes/changes.c \
 	fcgi/routes/environments.c \
 	fcgi/routes/events.c fcgi/routes/events.h \
+	fcgi/routes/logs.c \
+	fcgi/routes/metrics.c \
 	fcgi/routes/openapi.c \
 	fcgi/routes/presets.c \
 	fcgi/routes/providers.c \
@@ -124,6 +134,7 @@ libfront_a_SOURCES = \
 	fcgi/routes/runtime.c \
 	fcgi/routes/sessions.c \
 	fcgi/routes/settings.c \
+	fcgi/routes/sign_in.c \
 	fcgi/routes/spending.c \
 	fcgi/routes/threads.c \
 	fcgi/routes/upkeep.c

@@ -5,6 +5,7 @@
 #include "base/address.h"
 #include "core/api_key.h"
 #include "core/workspace.h"
+#include "fcgi/cookie.h"
 #include "fcgi/peer.h"
 
 #define NEEDS_A_KEY " To allow that, give the server an API key."
@@ -55,7 +56,7 @@ static bool admit_without_key(const struct request *req, struct error *err)
 	return true;
 }
 
-static bool admit_with_key(struct request *req, struct error *err)
+static bool authenticate(struct request *req, struct api_key *key, struct error *err)
 {
 	static const char scheme[] = "Bearer ";
 	const char *authorization = variable(req, "AUTHORIZATION");
@@ -63,8 +64,14 @@ static bool admit_with_key(struct request *req, struct error *err)
 	const char *bearer = g_ascii_strncasecmp(authorization, scheme, strlen(scheme))
 				     ? NULL
 				     : authorization + strlen(scheme);
-	struct api_key key;
 
+	/* No page of another origin can send that header, so none can act with the cookie. */
+	req->is_by_cookie = !bearer && !header && request_variable(req, "SIGN_IN_PROOF");
+	if (req->is_by_cookie) {
+		struct sign_in sign_in = cookie_read(req);
+
+		return sign_in_authenticate(req->db, &sign_in, key, err);
+	}
 	if (!bearer && !header)
 		return fail(
 			err, ERR_UNAUTHENTICATED,
@@ -72,15 +79,12 @@ static bool admit_with_key(struct request *req, struct error *err)
 	if (bearer && header && strcmp(bearer, header) != 0)
 		return fail(err, ERR_UNAUTHENTICATED,
 			    "Authorization and x-api-key hold different keys.");
-	if (!api_key_authenticate(req->db, bearer ?: header, &key, err))
-		return false;
-	req->project = key.project;
-	req->key_pk = key.pk;
-	return true;
+	return api_key_authenticate(req->db, bearer ?: header, key, err);
 }
 
 bool auth_admit(struct request *req, bool is_public, struct error *err)
 {
+	struct api_key key;
 	bool has_keys;
 
 	req->project = PROJECT_DEFAULT;
@@ -88,5 +92,9 @@ bool auth_admit(struct request *req, bool is_public, struct error *err)
 		return false;
 	if (!has_keys)
 		return admit_without_key(req, err);
-	return is_public || admit_with_key(req, err);
+	if (!authenticate(req, &key, err))
+		return is_public && err->kind == ERR_UNAUTHENTICATED;
+	req->project = key.project;
+	req->key_pk = key.pk;
+	return true;
 }

@@ -8,11 +8,11 @@
 #include "fcgi/route.h"
 
 /* Authorises first, so that strangers learn nothing, not even which routes exist. */
-static bool admit(struct request *req, const struct route **route, struct error *err)
+static bool admit(struct request *req, struct error *err)
 {
-	bool found = route_find(req, route, err);
+	bool found = route_find(req, err);
 
-	return auth_admit(req, found && (*route)->access == ACCESS_PUBLIC, err) && found;
+	return auth_admit(req, found && req->route->access == ACCESS_PUBLIC, err) && found;
 }
 
 static bool decode(struct request *req, const struct route *route, struct error *err)
@@ -68,10 +68,12 @@ static bool handle_write(struct request *req, const struct route *route, struct 
 static bool execute(struct request *req, struct error *err)
 {
 	auto_txn struct db *txn = db_begin_read(req->db, err);
-	const struct route *route = NULL;
 
-	if (!txn || !admit(req, &route, err))
+	if (!txn || !admit(req, err))
 		return false;
+
+	const struct route *route = req->route;
+
 	if (route->access == ACCESS_WRITE)
 		return handle_write(req, route, err) && db_commit(txn, err);
 	return decode(req, route, err) && handle(req, route, err) && db_commit(txn, err);
@@ -107,11 +109,14 @@ void dispatch(struct request *req, int connection, GString *wire)
 
 	db_await_durable(req->db);
 	if (ok) {
-		response_write_json(wire, req->id.text, req->reply,
-				    (req->replayed ? RESPONSE_REPLAYED : 0) |
-					    (req->is_deferred ? RESPONSE_ACCEPTED : 0));
+		struct response_head head = { req->id.text, req->status, req->content_type,
+					      req->replayed ? "Idempotency-Replayed: true\r\n"
+							    : req->headers };
+
+		response_write(wire, &head, req->reply);
 		return;
 	}
+	req->status = response_status_of(&err);
 	response_write_error(wire, req->id.text, &err,
 			     req->beside_error ? req->beside_error->str : NULL, errand.official);
 }

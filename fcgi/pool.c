@@ -11,6 +11,7 @@
 
 #include "base/log.h"
 #include "core/stack.h"
+#include "fcgi/account.h"
 #include "fcgi/dispatch.h"
 
 enum { READ_BYTES = 16384, KEPT_BUFFER_BYTES = 256 << 10 };
@@ -59,11 +60,14 @@ static void serve(FCGX_Request *cgi, struct db *db, struct buffers *buffers)
 			       .raw_body = buffers->body,
 			       .reply = buffers->reply,
 			       .db = db,
-			       .route_index = SIZE_MAX };
+			       .route_index = SIZE_MAX,
+			       .status = 200 };
+	int64_t start_us = g_get_monotonic_time();
 
 	if (read_body(cgi->in, buffers->body)) {
 		dispatch(&req, cgi->ipcFd, buffers->wire);
 		send_all(cgi->ipcFd, buffers->wire);
+		account_for(&req, g_get_monotonic_time() - start_us);
 	}
 	/* Otherwise closing would shut the socket down under the relay, and wait for nginx. */
 	FCGX_Detach(cgi);

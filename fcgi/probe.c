@@ -1,6 +1,7 @@
 #include "fcgi/probe.h"
 
 #include <string.h>
+#include <sys/statvfs.h>
 
 #include "base/clock.h"
 #include "base/emit.h"
@@ -12,6 +13,15 @@ enum { MAX_RUNNER_SILENCE_MS = 10000 };
 bool probe_runner(void)
 {
 	return clock_steady_ms() - stack.state->runner_beat_ms <= MAX_RUNNER_SILENCE_MS;
+}
+
+int64_t probe_free_bytes(void)
+{
+	struct statvfs disk;
+
+	if (statvfs(stack.workspace.paths.state, &disk) || !disk.f_blocks)
+		return INT64_MAX;
+	return (int64_t)(disk.f_bavail * disk.f_frsize);
 }
 
 struct check {

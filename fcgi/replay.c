@@ -83,7 +83,7 @@ bool replay_recall(struct request *req, struct error *err)
 
 bool replay_remember(struct request *req, struct error *err)
 {
-	if (!req->sha256 || req->errand)
+	if (!req->sha256 || req->errand || req->headers)
 		return true;
 
 	struct idempotency_key key = key_of(req);

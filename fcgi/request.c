@@ -52,6 +52,7 @@ void request_clear(struct request *req)
 	json_object_put(req->body);
 	g_free(req->input);
 	g_free(req->sha256);
+	g_free(req->headers);
 	if (req->errand)
 		g_string_free(req->errand, true);
 	if (req->beside_error)

@@ -12,9 +12,11 @@ struct request {
 	GString *raw_body;
 	struct db *db; /* inside the route's transaction */
 
-	size_t route_index; /* for route_at(), or SIZE_MAX if no route matches */
+	const struct route *route; /* NULL if none matches */
+	size_t route_index;	   /* for route_at(), or SIZE_MAX */
 	int64_t project;
-	int64_t key_pk;			  /* 0 on a server without keys */
+	int64_t key_pk; /* 0 on a server without keys */
+	bool is_by_cookie;
 	char *params[REQUEST_MAX_PARAMS]; /* the path's {segments}, in order */
 	json_object *query;		  /* validated, as is the body */
 	json_object *body;
@@ -22,13 +24,15 @@ struct request {
 	GPtrArray *prepared;  /* what the route's prepare step made */
 	struct thread thread; /* for a route within a session: its primary thread */
 
-	GString *reply; /* JSON, written by the handler */
-	bool streams;	/* instead, the relay takes the connection over with `grant` */
+	int status;		  /* of HTTP: 200, unless the handler sets another or fails */
+	GString *reply;		  /* written by the handler */
+	const char *content_type; /* NULL for JSON */
+	char *headers; /* more of them, each ending in CRLF, or NULL. No such reply is replayed */
+	bool streams;  /* instead, the relay takes the connection over with `grant` */
 	struct stream_grant grant;
 	GString *errand;       /* or the runner answers this, through the relay */
 	GString *beside_error; /* an object whose members a failure's body also gets */
 	bool keys_changed, limits_changed, logged_change; /* who has to be told */
-	bool is_deferred;				  /* what was asked for is yet to happen */
 
 	/* See replay.h. */
 	char *sha256;

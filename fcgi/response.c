@@ -9,21 +9,22 @@
 enum { REQUEST_NUMBER = 1, MAX_HEAD_BYTES = 512 };
 
 static const struct {
-	const char *status, *official_type, *guide_type;
+	int status;
+	const char *official_type, *guide_type;
 } error_wire[] = {
-	[ERR_INTERNAL] = { "500 Internal Server Error", "api_error", "internal_error" },
-	[ERR_INVALID] = { "400 Bad Request", "invalid_request_error", NULL },
-	[ERR_UNAUTHENTICATED] = { "401 Unauthorized", "authentication_error", NULL },
-	[ERR_FORBIDDEN] = { "403 Forbidden", "permission_error", NULL },
-	[ERR_NOT_FOUND] = { "404 Not Found", "not_found_error", "not_found" },
-	[ERR_BAD_METHOD] = { "405 Method Not Allowed", "invalid_request_error", NULL },
-	[ERR_CONFLICT] = { "409 Conflict", "conflict_error", "conflict" },
-	[ERR_STALE] = { "409 Conflict", "revision_conflict", NULL },
-	[ERR_TOO_LARGE] = { "413 Content Too Large", "request_too_large", NULL },
-	[ERR_UNPROCESSABLE] = { "422 Unprocessable Content", "validation_error", NULL },
-	[ERR_UPSTREAM] = { "502 Bad Gateway", "api_error", "upstream_error" },
-	[ERR_DISK_FULL] = { "507 Insufficient Storage", "api_error", "internal_error" },
-	[ERR_UNAVAILABLE] = { "503 Service Unavailable", "api_error", "internal_error" },
+	[ERR_INTERNAL] = { 500, "api_error", "internal_error" },
+	[ERR_INVALID] = { 400, "invalid_request_error", NULL },
+	[ERR_UNAUTHENTICATED] = { 401, "authentication_error", NULL },
+	[ERR_FORBIDDEN] = { 403, "permission_error", NULL },
+	[ERR_NOT_FOUND] = { 404, "not_found_error", "not_found" },
+	[ERR_BAD_METHOD] = { 405, "invalid_request_error", NULL },
+	[ERR_CONFLICT] = { 409, "conflict_error", "conflict" },
+	[ERR_STALE] = { 409, "revision_conflict", NULL },
+	[ERR_TOO_LARGE] = { 413, "request_too_large", NULL },
+	[ERR_UNPROCESSABLE] = { 422, "validation_error", NULL },
+	[ERR_UPSTREAM] = { 502, "api_error", "upstream_error" },
+	[ERR_DISK_FULL] = { 507, "api_error", "internal_error" },
+	[ERR_UNAVAILABLE] = { 503, "api_error", "internal_error" },
 };
 
 static void write_record(GString *wire, unsigned char type, const void *bytes, size_t size)
@@ -52,29 +53,26 @@ void response_end(GString *wire)
 	write_record(wire, FCGI_END_REQUEST, &end, sizeof(end));
 }
 
-static void write_whole(GString *wire, const char *headers, const char *request_id,
-			const GString *body)
+int response_status_of(const struct error *err)
 {
-	char head[MAX_HEAD_BYTES];
-	int size = g_snprintf(head, sizeof(head),
-			      "%sContent-Type: application/json\r\n"
-			      "Content-Length: %zu\r\n"
-			      "request-id: %s\r\n\r\n",
-			      headers, body->len, request_id);
-
-	response_write_part(wire, head, size);
-	response_write_part(wire, body->str, body->len);
-	response_end(wire);
+	return error_wire[err->kind].status;
 }
 
-void response_write_json(GString *wire, const char *request_id, const GString *body, unsigned marks)
+void response_write(GString *wire, const struct response_head *head, const GString *body)
 {
-	char headers[MAX_HEAD_BYTES];
+	char text[MAX_HEAD_BYTES];
+	int size = g_snprintf(text, sizeof(text),
+			      "Status: %d\r\n"
+			      "Content-Type: %s\r\n"
+			      "Content-Length: %zu\r\n"
+			      "request-id: %s\r\n%s\r\n",
+			      head->status ?: 200, head->content_type ?: "application/json",
+			      body->len, head->request_id, head->headers ?: "");
 
-	g_snprintf(headers, sizeof(headers), "%s%s",
-		   marks & RESPONSE_ACCEPTED ? "Status: 202\r\n" : "",
-		   marks & RESPONSE_REPLAYED ? "Idempotency-Replayed: true\r\n" : "");
-	write_whole(wire, headers, request_id, body);
+	g_assert(size < MAX_HEAD_BYTES);
+	response_write_part(wire, text, size);
+	response_write_part(wire, body->str, body->len);
+	response_end(wire);
 }
 
 static void write_details(GString *body, const char *code, const struct error *err)
@@ -101,13 +99,16 @@ void response_write_error(GString *wire, const char *request_id, const struct er
 	const char *guide_type = official ? NULL : error_wire[err->kind].guide_type;
 	g_autoptr(GString) body = g_string_new(NULL);
 	/* The official SDK would repeat a request twice over a conflict that cannot clear. */
-	g_autofree char *headers = g_strconcat(
-		"Status: ", error_wire[err->kind].status, "\r\n",
-		is_conflict ? "x-should-retry: false\r\n" : "",
-		err->kind == ERR_UNAUTHENTICATED ? "WWW-Authenticate: Bearer\r\n" : "", NULL);
+	const char *headers = is_conflict ? "x-should-retry: false\r\n" : NULL;
 
-	if (err->kind == ERR_INTERNAL)
-		log_error("%s: %s", request_id, err->message);
+	if (err->kind == ERR_UNAUTHENTICATED)
+		headers = "WWW-Authenticate: Bearer\r\n";
+	if (err->kind == ERR_INTERNAL) {
+		struct log_line line = log_begin(LOG_LEVEL_ERROR, err->message);
+
+		emit_text(line.json, "request_id", request_id);
+		log_end(&line);
+	}
 	emit_object(body, NULL);
 	emit_text(body, "type", "error");
 	emit_object(body, "error");
@@ -125,7 +126,10 @@ void response_write_error(GString *wire, const char *request_id, const struct er
 		emit_members(body, beside);
 	emit_text(body, "request_id", request_id);
 	emit_object_end(body);
-	write_whole(wire, headers, request_id, body);
+	response_write(
+		wire,
+		&(struct response_head){ request_id, response_status_of(err), .headers = headers },
+		body);
 }
 
 void response_begin_stream(GString *wire, const char *request_id)

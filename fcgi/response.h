@@ -8,11 +8,17 @@
 
 #include "base/error.h"
 
-enum response_mark { RESPONSE_REPLAYED = 1 << 0, RESPONSE_ACCEPTED = 1 << 1 /* 202 */ };
+struct response_head {
+	const char *request_id;
+	int status;		  /* 0 for 200 */
+	const char *content_type; /* NULL for JSON */
+	const char *headers;	  /* more of them, each ending in CRLF, or NULL */
+};
 
-/* Each appends records to `wire`. */
-void response_write_json(GString *wire, const char *request_id, const GString *body,
-			 unsigned marks);
+int response_status_of(const struct error *err);
+
+/* Each of the rest appends records to `wire`. */
+void response_write(GString *wire, const struct response_head *head, const GString *body);
 /*
  * Logs an internal error, whose text the client does not get. `beside` is an object whose members
  * go next to "error", or NULL. `official` picks the names of types that the official SDK expects.

@@ -3,10 +3,11 @@
 #include <string.h>
 
 static const struct route *const tables[] = {
-	agent_routes,	 session_routes,     event_routes,   api_key_routes,
-	change_routes,	 environment_routes, openapi_routes, preset_routes,
-	provider_routes, run_routes,	     runner_routes,  runtime_routes,
-	settings_routes, spending_routes,    thread_routes,  upkeep_routes,
+	agent_routes,	session_routes,	 event_routes,	     about_routes,    agent_check_routes,
+	api_key_routes, change_routes,	 environment_routes, log_routes,      metrics_routes,
+	openapi_routes, preset_routes,	 provider_routes,    run_routes,      runner_routes,
+	runtime_routes, settings_routes, sign_in_routes,     spending_routes, thread_routes,
+	upkeep_routes,
 };
 
 const struct route *route_at(size_t index)
@@ -40,7 +41,7 @@ static bool match(const char *pattern, const char *path, char **params)
 	return !*pattern && !*path;
 }
 
-bool route_find(struct request *req, const struct route **out, struct error *err)
+bool route_find(struct request *req, struct error *err)
 {
 	const char *method = request_variable(req, "METHOD") ?: "";
 	const char *path = request_variable(req, "PATH") ?: "";
@@ -58,7 +59,7 @@ bool route_find(struct request *req, const struct route **out, struct error *err
 				continue;
 			match(route->path, path, req->params);
 			req->route_index = index;
-			*out = route;
+			req->route = route;
 			return true;
 		}
 	}

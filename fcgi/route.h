@@ -35,11 +35,15 @@ struct route {
 	const char *summary;
 };
 
+extern const struct route about_routes[];
+extern const struct route agent_check_routes[];
 extern const struct route agent_routes[];
 extern const struct route api_key_routes[];
 extern const struct route change_routes[];
 extern const struct route environment_routes[];
 extern const struct route event_routes[];
+extern const struct route log_routes[];
+extern const struct route metrics_routes[];
 extern const struct route openapi_routes[];
 extern const struct route preset_routes[];
 extern const struct route provider_routes[];
@@ -48,11 +52,12 @@ extern const struct route runner_routes[];
 extern const struct route runtime_routes[];
 extern const struct route session_routes[];
 extern const struct route settings_routes[];
+extern const struct route sign_in_routes[];
 extern const struct route spending_routes[];
 extern const struct route thread_routes[];
 extern const struct route upkeep_routes[];
 
 /* Every route in turn, and NULL past the last. */
 const struct route *route_at(size_t index);
-/* Fills req->params and req->route_index too. */
-bool route_find(struct request *req, const struct route **out, struct error *err);
+/* Fills req->route, its index and req->params. */
+bool route_find(struct request *req, struct error *err);

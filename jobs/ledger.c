@@ -1,5 +1,7 @@
 #include "jobs/ledger.h"
 
+#include "base/emit.h"
+#include "base/log.h"
 #include "core/stack.h"
 
 enum { CONNECTION_COUNT = 3 };
@@ -34,14 +36,30 @@ bool ledger_write(struct ledger *ledger, int64_t thread_pk, int64_t run_pk, stru
 	return true;
 }
 
+static void log_end_of_run(const struct ledger *ledger)
+{
+	const struct run *run = &ledger->run;
+	bool failed = run->state == RUN_FAILED || run->state == RUN_TIMED_OUT;
+	g_autofree char *message = g_strdup_printf("Run ended: %s %s", run_kind_names[run->kind],
+						   run_state_names[run->state]);
+	struct log_line line = log_begin(failed ? LOG_LEVEL_WARN : LOG_LEVEL_INFO, message);
+
+	emit_text(line.json, "run_id", run->id.text);
+	emit_text(line.json, "session_id", ledger->thread.session_id.text);
+	log_end(&line);
+}
+
 bool ledger_commit(struct ledger *ledger, struct error *err)
 {
 	bool ok = db_commit(ledger->db, err);
 
 	ledger_clear(ledger);
-	if (ok)
-		thread_announce(&ledger->thread);
-	return ok;
+	if (!ok)
+		return false;
+	thread_announce(&ledger->thread);
+	if (run_has_ended(&ledger->run))
+		log_end_of_run(ledger);
+	return true;
 }
 
 void ledger_clear(struct ledger *ledger)

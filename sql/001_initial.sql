@@ -17,6 +17,12 @@ CREATE TABLE api_key (
 	created_at INTEGER NOT NULL
 ) STRICT;
 
+CREATE TABLE sign_in (
+	secret_sha256 TEXT PRIMARY KEY,
+	api_key_pk INTEGER NOT NULL REFERENCES api_key ON DELETE CASCADE,
+	expires_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
 CREATE TABLE agent (
 	pk INTEGER PRIMARY KEY,
 	project_id INTEGER NOT NULL REFERENCES project,
@@ -127,6 +133,14 @@ CREATE TABLE transcript (
 	entry TEXT NOT NULL
 ) STRICT;
 CREATE INDEX transcript_by_thread ON transcript (thread_pk);
+
+CREATE TABLE thinking (
+	pk INTEGER PRIMARY KEY,
+	session_pk INTEGER NOT NULL REFERENCES session,
+	id TEXT NOT NULL, -- of its agent.thinking
+	body TEXT NOT NULL
+) STRICT;
+CREATE INDEX thinking_by_session ON thinking (session_pk);
 
 -- How much of a transcript the model is still shown: see src/core/context.h.
 CREATE TABLE context (

@@ -60,7 +60,8 @@ static void respond(struct errand *errand)
 	struct error err;
 
 	if (take_outcome(errand->answer, &err))
-		response_write_json(wire, request_id, errand->answer, 0);
+		response_write(wire, &(struct response_head){ .request_id = request_id },
+			       errand->answer);
 	else
 		response_write_error(wire, request_id, &err, NULL, errand->grant.official);
 	if (outlet_is_ready(&errand->outlet))

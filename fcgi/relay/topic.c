@@ -221,7 +221,9 @@ static bool answer_if_settled(struct subscriber *subscriber, struct round *round
 		return true;
 	if (!session_write(relay.db, subscriber->topic->log, round->frames, err))
 		return false;
-	response_write_json(round->wire, subscriber->grant.request_id.text, round->frames, 0);
+	response_write(round->wire,
+		       &(struct response_head){ .request_id = subscriber->grant.request_id.text },
+		       round->frames);
 	outlet_write(&subscriber->outlet, round->wire, true);
 	return true;
 }

@@ -5,6 +5,7 @@
 #include "core/content.h"
 #include "core/event.h"
 #include "core/input.h"
+#include "core/thinking.h"
 #include "fcgi/guide.h"
 
 #define TOOL_OUTPUT_FIELD                                                                          \
@@ -28,6 +29,8 @@ const struct field events_stream_query[] = {
 	{ MEMBER("last_event_id", FIELD_TEXT), .doc = "As the header Last-Event-ID." },
 	{ 0 },
 };
+
+static const struct field thinking_query[] = { PAGE_FIELDS, { 0 } };
 
 static const struct field send_fields[] = {
 	{ MEMBER("events", FIELD_ARRAY), .required = true, .min = 1, .max = INPUT_MAX_EVENTS,
@@ -57,6 +60,12 @@ bool handle_events_list(struct request *req, struct error *err)
 {
 	return page_write(req->db, &event_listing, req->thread.session_pk, req->query, req->reply,
 			  err);
+}
+
+static bool handle_thinking(struct request *req, struct error *err)
+{
+	return page_write(req->db, &thinking_listing, req->thread.session_pk, req->query,
+			  req->reply, err);
 }
 
 static bool read_cursor(const struct request *req, int64_t *out, struct error *err)
@@ -159,5 +168,8 @@ const struct route event_routes[] = {
 	{ "GET", "/v1/sessions/{session_id}/events/stream", handle_events_stream, ACCESS_READ,
 	  .in_session = true, .query = events_stream_query, .stream = "StreamEvent",
 	  .summary = "Stream a session's events" },
+	{ "GET", "/v1/sessions/{session_id}/thinking", handle_thinking, ACCESS_READ,
+	  .in_session = true, .query = thinking_query, .reply = "[Thinking]",
+	  .summary = "List what providers showed of the model's reasoning" },
 	{ 0 },
 };

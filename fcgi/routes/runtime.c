@@ -1,5 +1,3 @@
-#include <sys/statvfs.h>
-
 #include "base/clock.h"
 #include "base/emit.h"
 #include "core/agent.h"
@@ -20,22 +18,9 @@ static const struct field reload_fields[] = {
 	{ 0 },
 };
 
-static bool handle_root(struct request *req, struct error *err)
-{
-	emit_object(req->reply, NULL);
-	emit_text(req->reply, "status", "ok");
-	emit_text(req->reply, "name", PACKAGE_NAME);
-	emit_text(req->reply, "version", PACKAGE_VERSION);
-	emit_object_end(req->reply);
-	return true;
-}
-
 static bool check_health(struct error *err)
 {
-	struct statvfs disk;
-
-	if (!statvfs(stack.workspace.paths.state, &disk) && disk.f_blocks &&
-	    disk.f_bavail * disk.f_frsize < MIN_FREE_BYTES)
+	if (probe_free_bytes() < MIN_FREE_BYTES)
 		return fail_code(err, ERR_UNAVAILABLE, "disk_full",
 				 "Unhealthy: the server's disk is full.");
 	if (!probe_runner())
@@ -72,10 +57,10 @@ static bool handle_reload(struct request *req, struct error *err)
 }
 
 const struct route runtime_routes[] = {
-	{ "GET", "/", handle_root, ACCESS_READ, .summary = "Name the server" },
-	{ "GET", "/v1/x/health", handle_health, ACCESS_PUBLIC, .summary = "Check the server" },
+	{ "GET", "/v1/x/health", handle_health, ACCESS_PUBLIC, .reply = "Health",
+	  .summary = "Check the server" },
 	{ "POST", "/v1/x/reload", handle_reload, ACCESS_WRITE, .body = reload_fields,
-	  .input_size = sizeof(struct reload_input), .prepare = prepare_reload,
-	  .summary = "Import the workspace's agent files again" },
+	  .input_size = sizeof(struct reload_input), .prepare = prepare_reload, .reply = "Reload",
+	  .changes = "agent", .summary = "Import the workspace's agent files again" },
 	{ 0 },
 };

@@ -27,7 +27,7 @@ static bool prepare_restart(struct request *req, struct error *err)
 {
 	auto_json json_object *config = NULL;
 
-	req->is_deferred = true;
+	req->status = 202;
 	return config_read(stack.workspace.paths.config, &config, err) ||
 	       fail_within(err, "Not restarted. ");
 }

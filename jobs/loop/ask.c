@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "core/content.h"
 #include "core/event.h"
@@ -136,7 +137,8 @@ static bool converse(struct turn *turn, struct error *err)
 	struct live live = { .session_pk = turn->session_pk,
 			     .span_seq = turn->plan.after_seq,
 			     .thinking_id = id_generate("sevt"),
-			     .message_id = id_generate("sevt") };
+			     .message_id = id_generate("sevt"),
+			     .asked_ms = clock_steady_ms() };
 	auto_reply struct reply reply = { 0 };
 	struct error failure;
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "core/content.h"
 #include "core/notice.h"
@@ -11,6 +12,8 @@ void live_on_progress(void *context, const struct reply *reply)
 	struct live *live = context;
 	const GString *text = reply->text;
 
+	if (!live->answering_ms && (text->len || reply_find_part(reply, PART_CALL, -1)))
+		live->answering_ms = clock_steady_ms();
 	if (reply->has_thinking && !live->thinking_sent) {
 		struct live_piece piece = { PREVIEW_THINKING, live->span_seq, live->thinking_id,
 					    0 };

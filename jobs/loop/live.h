@@ -10,6 +10,7 @@ struct live {
 	/* Chosen ahead, since previews name the events that they will become. */
 	struct id thinking_id, message_id;
 
+	int64_t asked_ms, answering_ms; /* steady times: the second is 0 while it only thinks */
 	bool thinking_sent;
 	size_t sent_bytes;
 };

@@ -2,10 +2,12 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "core/budget.h"
 #include "core/content.h"
 #include "core/event.h"
 #include "core/status.h"
+#include "core/thinking.h"
 #include "core/transcript.h"
 
 /* OpenAI's limit, which is the lowest. */
@@ -53,6 +55,25 @@ bool record_error(struct thread *thread, const char *type, const char *message, 
 	emit_tag(event.json, "retry_status", retrying ? "retrying" : "exhausted");
 	emit_object_end(event.json);
 	return event_append(thread, &event, err);
+}
+
+static bool record_thinking(struct thread *thread, const struct reply *reply,
+			    const struct live *live, struct error *err)
+{
+	int64_t duration_ms = (live->answering_ms ?: clock_steady_ms()) - live->asked_ms;
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (unsigned i = 0; i < reply->parts->len; i++) {
+		const struct part *part = reply->parts->pdata[i];
+
+		if (part->type != PART_THINKING || !part->text->len)
+			continue;
+		if (text->len)
+			g_string_append(text, "\n\n");
+		g_string_append_len(text, part->text->str, (gssize)part->text->len);
+	}
+	return event_append_bare(thread, "agent.thinking", live->thinking_id.text, err) &&
+	       thinking_append(thread, live->thinking_id.text, text, duration_ms, err);
 }
 
 static bool record_message(struct thread *thread, const GString *text, const char *id,
@@ -157,8 +178,7 @@ bool record_reply(struct ledger *ledger, const struct reply *reply, const struct
 	struct thread *thread = &ledger->thread;
 	bool has_text = !content_text_is_blank(reply->text->str, reply->text->len);
 
-	if (reply->has_thinking &&
-	    !event_append_bare(thread, "agent.thinking", live->thinking_id.text, err))
+	if (reply->has_thinking && !record_thinking(thread, reply, live, err))
 		return false;
 	if (has_text && !record_message(thread, reply->text, live->message_id.text, err))
 		return false;

@@ -137,7 +137,7 @@ void emit_time(GString *out, const char *key, int64_t unix_ms)
 		emit_null(out, key);
 }
 
-void emit_seconds(GString *out, const char *key, int64_t ms)
+void emit_thousandths(GString *out, const char *key, int64_t ms)
 {
 	ms = MAX(ms, 0); /* the wall clock can step back */
 	emit_int(out, key, ms / 1000);

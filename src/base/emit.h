@@ -20,8 +20,8 @@ void emit_bool(GString *out, const char *key, bool value);
 void emit_null(GString *out, const char *key);
 /* RFC 3339, or null for 0. */
 void emit_time(GString *out, const char *key, int64_t unix_ms);
-/* A duration, as a number of seconds. */
-void emit_seconds(GString *out, const char *key, int64_t ms);
+/* A count of thousandths, as a decimal number: milliseconds as seconds, say. */
+void emit_thousandths(GString *out, const char *key, int64_t count);
 /* {"type": type}, the API's way to spell a choice. */
 void emit_tag(GString *out, const char *key, const char *type);
 void emit_tree(GString *out, const char *key, json_object *value);

@@ -197,6 +197,16 @@ bool agent_create(struct db *db, int64_t project, const char *id, json_object *d
 	return add_version(db, &unborn, &(struct change){ .patch = definition }, now_ms, err);
 }
 
+bool agent_check(struct db *db, int64_t project, json_object *definition, GString *snapshot,
+		 struct error *err)
+{
+	g_autoptr(GString) metadata = g_string_new(NULL);
+
+	return preset_check_choice(db, project, json_get(definition, "model"), err) &&
+	       write_version(&(struct agent){ 0 }, 1, &(struct change){ .patch = definition },
+			     snapshot, metadata, err);
+}
+
 bool agent_update(struct db *db, const struct agent *agent, json_object *patch, struct error *err)
 {
 	auto_json json_object *base = json_parse_stored(agent->snapshot);

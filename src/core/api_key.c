@@ -150,3 +150,13 @@ bool api_key_import_environment(struct db *db, int64_t project, struct error *er
 	emit_array_end(digests);
 	return query_run(db, prune, ARGS(digests->str), err);
 }
+
+bool api_key_load_name(struct db *db, int64_t pk, char **out, struct error *err)
+{
+	auto_stmt sqlite3_stmt *stmt = query_start(db, SELECT_KEY " WHERE pk = ?1", ARGS(pk), err);
+
+	if (!query_find(stmt, "API key", "of this request", err))
+		return false;
+	*out = g_strdup(column_text(stmt, NAME));
+	return true;
+}

@@ -26,3 +26,5 @@ bool api_key_create(struct db *db, int64_t project, const char *name, GString *o
 bool api_key_delete(struct db *db, int64_t project, const char *id, struct error *err);
 /* Makes the keys that come from API_KEY_VARIABLE exactly those that it now lists. */
 bool api_key_import_environment(struct db *db, int64_t project, struct error *err);
+/* The caller owns *out. */
+bool api_key_load_name(struct db *db, int64_t pk, char **out, struct error *err);

@@ -22,3 +22,17 @@ void metrics_count_request(struct metrics *metrics, size_t route_index, int http
 	metrics->request_us += duration_us;
 	metrics->requests[MIN(route_index, METRICS_MAX_ROUTES)][outcome]++;
 }
+
+struct request_totals metrics_add_requests(const struct metrics *metrics)
+{
+	struct request_totals totals = { 0 };
+
+	for (size_t route = 0; route < G_N_ELEMENTS(metrics->requests); route++) {
+		const _Atomic int64_t *counts = metrics->requests[route];
+		int64_t errors = counts[OUTCOME_REFUSED] + counts[OUTCOME_FAILED];
+
+		totals.requests += counts[OUTCOME_SERVED] + errors;
+		totals.errors += errors;
+	}
+	return totals;
+}

@@ -35,3 +35,9 @@ struct metrics {
 
 void metrics_count_request(struct metrics *metrics, size_t route_index, int http_status,
 			   int64_t duration_us);
+
+struct request_totals {
+	int64_t requests, errors;
+};
+
+struct request_totals metrics_add_requests(const struct metrics *metrics);

@@ -339,6 +339,7 @@ bool session_purge_some(struct thread *primary, bool *done, struct error *err)
 		/* Open streams still have to be told. */
 		PURGE("event", "session_pk = ?1 AND type != 'session.deleted'"),
 		PURGE("transcript", OF_SESSION),
+		PURGE("thinking", "session_pk = ?1"),
 		PURGE("tool_call", OF_SESSION),
 		PURGE("context", "pk IN (SELECT pk FROM thread WHERE session_pk = ?1)"),
 	};

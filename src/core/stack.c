@@ -46,6 +46,7 @@ void stack_join(const char *process, int argc, char **argv)
 								    .agents = argv[ARG_AGENTS],
 								    .log = argv[ARG_LOG] });
 	log_open(process, stack.workspace.paths.log);
+	log_follow_rotations(&stack.state->log_rotations);
 }
 
 struct db *stack_connect(void)

@@ -40,6 +40,7 @@ struct stack_state {
 	atomic_bool sandbox_probed;
 
 	int64_t started_at_ms;
+	atomic_uint log_rotations;
 	struct runner_gauges runner;
 	struct metrics metrics;
 };

@@ -30,7 +30,7 @@ void usage_write(GString *out, const struct usage *usage)
 	emit_object(out, "cache_creation");
 	emit_int(out, "ephemeral_5m_input_tokens", usage->cache_write_tokens);
 	emit_object_end(out);
-	emit_seconds(out, "active_seconds", usage->active_ms);
+	emit_thousandths(out, "active_seconds", usage->active_ms);
 	if (usage->nano_usd && !usage->unpriced)
 		money_write(out, "list_cost", usage->nano_usd);
 	emit_object_end(out);
@@ -39,8 +39,8 @@ void usage_write(GString *out, const struct usage *usage)
 void usage_write_stats(GString *out, const struct usage *usage, int64_t duration_ms)
 {
 	emit_object(out, "stats");
-	emit_seconds(out, "active_seconds", usage->active_ms);
-	emit_seconds(out, "duration_seconds", duration_ms);
+	emit_thousandths(out, "active_seconds", usage->active_ms);
+	emit_thousandths(out, "duration_seconds", duration_ms);
 	emit_object_end(out);
 }
 

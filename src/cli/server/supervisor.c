@@ -14,6 +14,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/log.h"
+#include "base/log_file.h"
 #include "cli/server/nginx.h"
 #include "cli/server/workspace_lock.h"
 #include "core/settings.h"
@@ -73,6 +74,8 @@ static bool share_state(struct supervisor *supervisor, int *fd, struct error *er
 	if (memory == MAP_FAILED)
 		return fail_errno(err, "Cannot map shared memory");
 	supervisor->state = memory;
+	supervisor->state->started_at_ms = clock_wall_ms();
+	log_follow_rotations(&supervisor->state->log_rotations);
 	stack = (struct stack){ .state = memory, .workspace = *supervisor->workspace };
 	return true;
 }
@@ -189,6 +192,7 @@ static void note_change(struct supervisor *supervisor, struct child *child, cons
 		child_signal(child, SIGKILL);
 		return;
 	}
+	supervisor->state->metrics.replaced_processes += !supervisor->stopping;
 	if (!supervisor->stopping)
 		log_warn("%s ended with %s %d.", child->name,
 			 change->si_code == CLD_EXITED ? "status" : "signal", change->si_status);
@@ -339,6 +343,8 @@ bool supervisor_run(struct supervisor *supervisor, struct error *err)
 		if (clock_steady_ms() >= tick_ms) {
 			tick_ms = clock_steady_ms() + TICK_MS;
 			kill_the_stuck(supervisor);
+			supervisor->state->log_rotations +=
+				log_file_rotate(supervisor->workspace->paths.log);
 		}
 
 		int64_t next_ms = restart_the_dead(supervisor, tick_ms);
