@@ -10,21 +10,21 @@ enum { REQUEST_NUMBER = 1, MAX_HEAD_BYTES = 512 };
 
 static const struct {
 	int status;
-	const char *official_type, *guide_type;
+	const char *phrase, *official_type, *guide_type;
 } error_wire[] = {
-	[ERR_INTERNAL] = { 500, "api_error", "internal_error" },
-	[ERR_INVALID] = { 400, "invalid_request_error", NULL },
-	[ERR_UNAUTHENTICATED] = { 401, "authentication_error", NULL },
-	[ERR_FORBIDDEN] = { 403, "permission_error", NULL },
-	[ERR_NOT_FOUND] = { 404, "not_found_error", "not_found" },
-	[ERR_BAD_METHOD] = { 405, "invalid_request_error", NULL },
-	[ERR_CONFLICT] = { 409, "conflict_error", "conflict" },
-	[ERR_STALE] = { 409, "revision_conflict", NULL },
-	[ERR_TOO_LARGE] = { 413, "request_too_large", NULL },
-	[ERR_UNPROCESSABLE] = { 422, "validation_error", NULL },
-	[ERR_UPSTREAM] = { 502, "api_error", "upstream_error" },
-	[ERR_DISK_FULL] = { 507, "api_error", "internal_error" },
-	[ERR_UNAVAILABLE] = { 503, "api_error", "internal_error" },
+	[ERR_INTERNAL] = { 500, "Internal Server Error", "api_error", "internal_error" },
+	[ERR_INVALID] = { 400, "Bad Request", "invalid_request_error", NULL },
+	[ERR_UNAUTHENTICATED] = { 401, "Unauthorized", "authentication_error", NULL },
+	[ERR_FORBIDDEN] = { 403, "Forbidden", "permission_error", NULL },
+	[ERR_NOT_FOUND] = { 404, "Not Found", "not_found_error", "not_found" },
+	[ERR_BAD_METHOD] = { 405, "Method Not Allowed", "invalid_request_error", NULL },
+	[ERR_CONFLICT] = { 409, "Conflict", "conflict_error", "conflict" },
+	[ERR_STALE] = { 409, "Conflict", "revision_conflict", NULL },
+	[ERR_TOO_LARGE] = { 413, "Content Too Large", "request_too_large", NULL },
+	[ERR_UNPROCESSABLE] = { 422, "Unprocessable Content", "validation_error", NULL },
+	[ERR_UPSTREAM] = { 502, "Bad Gateway", "api_error", "upstream_error" },
+	[ERR_DISK_FULL] = { 507, "Insufficient Storage", "api_error", "internal_error" },
+	[ERR_UNAVAILABLE] = { 503, "Service Unavailable", "api_error", "internal_error" },
 };
 
 static void write_record(GString *wire, unsigned char type, const void *bytes, size_t size)
@@ -58,16 +58,27 @@ int response_status_of(const struct error *err)
 	return error_wire[err->kind].status;
 }
 
+/* nginx 1.22 adds none, and without one the status line is malformed. */
+static const char *phrase_of(int status)
+{
+	for (size_t kind = 0; status >= 400 && kind < G_N_ELEMENTS(error_wire); kind++) {
+		if (error_wire[kind].status == status)
+			return error_wire[kind].phrase;
+	}
+	return status == 202 ? "Accepted" : "OK";
+}
+
 void response_write(GString *wire, const struct response_head *head, const GString *body)
 {
 	char text[MAX_HEAD_BYTES];
 	int size = g_snprintf(text, sizeof(text),
-			      "Status: %d\r\n"
+			      "Status: %d %s\r\n"
 			      "Content-Type: %s\r\n"
 			      "Content-Length: %zu\r\n"
 			      "request-id: %s\r\n%s\r\n",
-			      head->status ?: 200, head->content_type ?: "application/json",
-			      body->len, head->request_id, head->headers ?: "");
+			      head->status ?: 200, phrase_of(head->status),
+			      head->content_type ?: "application/json", body->len, head->request_id,
+			      head->headers ?: "");
 
 	g_assert(size < MAX_HEAD_BYTES);
 	response_write_part(wire, text, size);

@@ -137,13 +137,13 @@ void emit_time(GString *out, const char *key, int64_t unix_ms)
 		emit_null(out, key);
 }
 
-void emit_thousandths(GString *out, const char *key, int64_t ms)
+void emit_thousandths(GString *out, const char *key, int64_t count)
 {
-	ms = MAX(ms, 0); /* the wall clock can step back */
-	emit_int(out, key, ms / 1000);
+	count = MAX(count, 0); /* the wall clock can step back */
+	emit_int(out, key, count / 1000);
 	g_string_append_c(out, '.');
 	for (int unit = 100; unit; unit /= 10)
-		g_string_append_c(out, (char)('0' + ms / unit % 10));
+		g_string_append_c(out, (char)('0' + count / unit % 10));
 }
 
 void emit_tag(GString *out, const char *key, const char *type)

@@ -9,6 +9,7 @@
 #include "cli/terminal.h"
 #include "core/api_key.h"
 #include "core/config.h"
+#include "core/run_control.h"
 #include "core/seed.h"
 #include "core/target.h"
 
@@ -119,6 +120,18 @@ static bool settle_keys(const struct supervisor *supervisor, struct summary *sum
 	return true;
 }
 
+static bool warn_if_drained(struct db *db, struct error *err)
+{
+	bool is_drained;
+
+	if (!run_control_is_drained(db, &is_drained, err))
+		return false;
+	if (is_drained)
+		log_warn(
+			"The runner is drained, and starts no turn until `managed-agents runner resume`.");
+	return true;
+}
+
 static void print_banner(const struct supervisor *supervisor, const struct summary *summary)
 {
 	const char *sandbox_problem = supervisor->state->sandbox_problem;
@@ -151,7 +164,7 @@ static bool serve(struct supervisor *supervisor, json_object *config, struct err
 	if (!keyring_open(supervisor->db, forget_secrets, err) ||
 	    !import_settings(supervisor, config, &summary, err) ||
 	    !import_agents(supervisor, &summary, err) || !settle_keys(supervisor, &summary, err) ||
-	    !supervisor_start(supervisor, err))
+	    !warn_if_drained(supervisor->db, err) || !supervisor_start(supervisor, err))
 		return false;
 	log_info("Listening on %s.", supervisor->listener.authority);
 	print_banner(supervisor, &summary);
@@ -188,6 +201,9 @@ static bool run(char **operands, struct error *err)
 	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
 	struct supervisor supervisor;
 
+	if (!log_level_parse(g_getenv(LOG_LEVEL_VARIABLE) ?: "info", &(enum log_level){ 0 }))
+		return fail(err, ERR_INVALID,
+			    LOG_LEVEL_VARIABLE " must be debug, info, warn or error.");
 	workspace_init(&workspace, &chosen);
 	if (!g_file_test(workspace.paths.root, G_FILE_TEST_IS_DIR))
 		return fail(err, ERR_NOT_FOUND,
