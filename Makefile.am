@@ -56,6 +56,7 @@ libcore_a_SOURCES = \
 	src/core/context.c src/core/context.h \
 	src/core/definition.c src/core/definition.h \
 	src/core/environment.c src/core/environment.h \
+	src/core/environment_config.c src/core/environment_config.h \
 	src/core/event.c src/core/event.h \
 	src/core/idempotency.c src/core/idempotency.h \
 	src/core/input.c src/core/input.h \
@@ -83,6 +84,7 @@ libcore_a_SOURCES = \
 	src/core/stack.c src/core/stack.h \
 	src/core/status.c src/core/status.h \
 	src/core/target.c src/core/target.h \
+	src/core/template.c src/core/template.h \
 	src/core/thinking.c src/core/thinking.h \
 	src/core/thread.c src/core/thread.h \
 	src/core/tool_call.c src/core/tool_call.h \
@@ -90,6 +92,7 @@ libcore_a_SOURCES = \
 	src/core/transcript.c src/core/transcript.h \
 	src/core/usage.c src/core/usage.h \
 	src/core/vendor.c src/core/vendor.h \
+	src/core/worker_key.c src/core/worker_key.h \
 	src/core/workspace.c src/core/workspace.h
 
 libfront_a_SOURCES = \
@@ -98,6 +101,7 @@ libfront_a_SOURCES = \
 	fcgi/cookie.c fcgi/cookie.h \
 	fcgi/dispatch.c fcgi/dispatch.h \
 	fcgi/guide.c fcgi/guide.h \
+	fcgi/guide_environment.c \
 	fcgi/peer.c fcgi/peer.h \
 	fcgi/probe.c fcgi/probe.h \
 	fcgi/prometheus.c fcgi/prometheus.h \
@@ -136,8 +140,10 @@ libfront_a_SOURCES = \
 	fcgi/routes/settings.c \
 	fcgi/routes/sign_in.c \
 	fcgi/routes/spending.c \
+	fcgi/routes/templates.c \
 	fcgi/routes/threads.c \
-	fcgi/routes/upkeep.c
+	fcgi/routes/upkeep.c \
+	fcgi/routes/worker_keys.c
 
 libjobs_a_SOURCES = \
 	jobs/errand.c jobs/errand.h \
@@ -181,6 +187,7 @@ libjobs_a_SOURCES = \
 	jobs/tools/workbench.c jobs/tools/workbench.h
 
 managed_agents_SOURCES = \
+	src/cli/bundle.c src/cli/bundle.h \
 	src/cli/call.c src/cli/call.h \
 	src/cli/client.c src/cli/client.h \
 	src/cli/command.c src/cli/command.h \
@@ -191,21 +198,26 @@ managed_agents_SOURCES = \
 	src/cli/main.c \
 	src/cli/manual.c src/cli/manual.h \
 	src/cli/progress.c src/cli/progress.h \
+	src/cli/registry.c src/cli/registry.h \
 	src/cli/server_address.c src/cli/server_address.h \
 	src/cli/stream.c src/cli/stream.h \
 	src/cli/suggest.c src/cli/suggest.h \
+	src/cli/template_folder.c src/cli/template_folder.h \
 	src/cli/terminal.c src/cli/terminal.h \
 	src/cli/transfer.c src/cli/transfer.h \
 	src/cli/view.c src/cli/view.h \
 	src/cli/commands/chat.c \
 	src/cli/commands/commands.h \
 	src/cli/commands/completion.c \
-	src/cli/commands/init.c \
+	src/cli/commands/environments.c \
+	src/cli/commands/init.c src/cli/commands/init.h \
 	src/cli/commands/list.c \
 	src/cli/commands/reload.c src/cli/commands/reload.h \
 	src/cli/commands/root.c \
 	src/cli/commands/secrets.c \
 	src/cli/commands/start.c \
+	src/cli/commands/template.c \
+	src/cli/commands/workspace.c \
 	src/cli/server/child.c src/cli/server/child.h \
 	src/cli/server/janitor.c src/cli/server/janitor.h \
 	src/cli/server/listener.c src/cli/server/listener.h \
@@ -250,6 +262,20 @@ OPENAPI_FILES = conf/openapi/agents.yaml conf/openapi/common.yaml conf/openapi/e
 	conf/openapi/server.yaml conf/openapi/sessions.yaml conf/openapi/settings.yaml \
 	conf/openapi/spellings.yaml conf/openapi/spending.yaml
 fcgi/openapi/openapi.$(OBJEXT): $(OPENAPI_FILES)
+TEMPLATE_FILES = \
+	conf/templates/blank-agent/manifest.yaml \
+	conf/templates/blank-agent/agents/blank-agent.yaml \
+	conf/templates/code-reviewer/manifest.yaml \
+	conf/templates/code-reviewer/agents/code-reviewer.yaml \
+	conf/templates/coding-agent/manifest.yaml \
+	conf/templates/coding-agent/agents/coding-agent.yaml \
+	conf/templates/data-analyst/manifest.yaml \
+	conf/templates/data-analyst/agents/data-analyst.yaml \
+	conf/templates/structured-extractor/manifest.yaml \
+	conf/templates/structured-extractor/agents/structured-extractor.yaml \
+	conf/templates/support-agent/manifest.yaml \
+	conf/templates/support-agent/agents/support-agent.yaml
+src/core/template.$(OBJEXT): $(TEMPLATE_FILES)
 src/store/migrate.$(OBJEXT): $(MIGRATIONS)
 src/cli/commands/init.$(OBJEXT): $(STARTER_FILES)
 src/cli/commands/completion.$(OBJEXT): conf/completion.bash
@@ -297,4 +323,5 @@ print-cppflags:
 
 EXTRA_DIST = conf/completion.bash bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/nginx.conf.in conf/prices.yaml $(MIGRATIONS) \
 	$(OPENAPI_FILES) $(STARTER_FILES) package.json package-lock.json tests/run.mjs tests/api tests/bench tests/faults \
+	$(STARTER_FILES) $(TEMPLATE_FILES) package.json package-lock.json tests/run.mjs tests/api tests/bench tests/faults \
 	tests/support

@@ -18,3 +18,5 @@ route_step guide_translate_session_create;
 route_step guide_translate_session_list;
 /* Content may be a string, in a message and in each of a list of events. */
 route_step guide_translate_content;
+/* hosting_type, sandbox_provider and network, at the top level or in `config`. */
+route_step guide_translate_environment;

@@ -54,8 +54,10 @@ extern const struct route session_routes[];
 extern const struct route settings_routes[];
 extern const struct route sign_in_routes[];
 extern const struct route spending_routes[];
+extern const struct route template_routes[];
 extern const struct route thread_routes[];
 extern const struct route upkeep_routes[];
+extern const struct route worker_key_routes[];
 
 /* Every route in turn, and NULL past the last. */
 const struct route *route_at(size_t index);

@@ -53,6 +53,7 @@ CREATE TABLE environment (
 	name TEXT NOT NULL,
 	description TEXT,
 	config TEXT NOT NULL CHECK (json_valid(config)),
+	follows_file INTEGER NOT NULL DEFAULT FALSE, -- config.yaml, until the API changes it
 	metadata TEXT NOT NULL CHECK (json_valid(metadata)),
 	created_at INTEGER NOT NULL,
 	updated_at INTEGER NOT NULL,
@@ -60,6 +61,20 @@ CREATE TABLE environment (
 	UNIQUE (project_id, id)
 ) STRICT;
 CREATE INDEX environment_by_project ON environment (project_id);
+
+CREATE TABLE worker_key (
+	pk INTEGER PRIMARY KEY,
+	environment_pk INTEGER NOT NULL REFERENCES environment ON DELETE CASCADE,
+	id TEXT NOT NULL UNIQUE,
+	name TEXT NOT NULL,
+	secret_sha256 TEXT NOT NULL UNIQUE,
+	key_prefix TEXT NOT NULL,
+	metadata TEXT NOT NULL CHECK (json_valid(metadata)),
+	created_at INTEGER NOT NULL,
+	expires_at INTEGER,
+	revoked_at INTEGER
+) STRICT;
+CREATE INDEX worker_key_by_environment ON worker_key (environment_pk);
 
 -- A deleted session and its threads stay as empty rows, so that no cache or stream that
 -- remembers their keys can ever meet another session under them.
@@ -383,8 +398,8 @@ INSERT INTO settings VALUES (0, FALSE, unixepoch() * 1000, '{}');
 INSERT INTO runner VALUES (FALSE);
 INSERT INTO keyring VALUES (NULL);
 INSERT INTO project (id, name) VALUES (1, 'default');
-INSERT INTO environment (project_id, id, name, config, metadata, created_at, updated_at)
-VALUES (1, 'env_default', 'default',
+INSERT INTO environment (project_id, id, name, follows_file, config, metadata, created_at, updated_at)
+VALUES (1, 'env_default', 'default', TRUE,
 	'{"type":"cloud","networking":{"type":"unrestricted"},"packages":{"type":"packages",' ||
 	'"apt":[],"cargo":[],"gem":[],"go":[],"npm":[],"pip":[]}}',
 	'{}', unixepoch() * 1000, unixepoch() * 1000);

@@ -1,4 +1,15 @@
 # Environments and their workers' keys.
+BackendName: { enum: [local, docker, kubernetes, self_hosted] }
+
+HostingType:
+  description: A backend, or `cloud` for that of the settings.
+  enum: [cloud, local, docker, kubernetes, self_hosted]
+
+ResourceLimits:
+  properties:
+    memory?: string | null -- Such as 512m or 2g.
+    cpu?: number | null -- In cores.
+
 Networking:
   variants:
     unrestricted: {}
@@ -20,7 +31,20 @@ EnvironmentConfig:
           go: [string]
           npm: [string]
           pip: [string]
-    self_hosted: {}
+      sandbox_provider?: BackendName
+      timeout?: integer -- The longest a command may run, in seconds.
+      resources?: ResourceLimits
+      image?: string
+      kubernetes?:
+        properties:
+          namespace: string
+          context?: string
+          kubeconfig?: string
+          service_account?: string
+          labels?: { additionalProperties: string | null }
+    self_hosted:
+      timeout?: integer -- The longest a command may run, in seconds.
+      resources?: ResourceLimits
 
 Environment:
   properties:
@@ -29,8 +53,10 @@ Environment:
     name: string
     description: string | null
     config: EnvironmentConfig
-    hosting_type?: string
-    sandbox_provider?: string | null
+    hosting_type: HostingType
+    sandbox_provider: BackendName | null
+    effective_sandbox_provider: BackendName -- That of the settings, if it names none.
+    warnings: [string]
     metadata: Metadata
     created_at: Time
     updated_at: Time
@@ -42,7 +68,7 @@ WorkerKey:
     type: { const: environment_worker_key }
     environment_id: string
     name: string
-    status: string
+    status: { enum: [active, expired, revoked] }
     key_prefix: string
     secret_key?: string -- Shown once, when the key is created.
     metadata: Metadata

@@ -10,8 +10,18 @@ postAgentsValidate: *labels
 
 postEnvironments: &environment
   <<: *labels
+  hosting_type: HostingType
+  sandbox_provider: BackendName | null -- Wins over a hosting_type of cloud or local.
+  network:
+    description: Another spelling of config.networking.
+    properties:
+      type: { enum: [unrestricted, limited] }
+      allowed_hosts?: [string]
+      allow_mcp_server_network_access?: boolean
+      allow_package_manager_network_access?: boolean
 postEnvironment: *environment
 putEnvironment: *environment
+postEnvironmentWorkerKeys: *labels
 
 postSessions:
   <<: *labels

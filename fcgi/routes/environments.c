@@ -48,24 +48,25 @@ static bool handle_delete(struct request *req, struct error *err)
 	return true;
 }
 
+#define CHANGE ACCESS_WRITE, .reply = "Environment", .changes = "environment"
 #define UPDATE                                                                                     \
-	handle_update, ACCESS_WRITE, .body = environment_update_fields,                            \
-				     .translate = guide_translate_metadata,                        \
-				     .summary = "Update an environment"
+	handle_update, CHANGE, .body = environment_update_fields,                                  \
+			       .translate = guide_translate_environment,                           \
+			       .summary = "Update an environment"
 
 const struct route environment_routes[] = {
-	{ "POST", "/v1/environments", handle_create, ACCESS_WRITE,
-	  .body = environment_create_fields, .translate = guide_translate_metadata,
-	  .summary = "Create an environment" },
+	{ "POST", "/v1/environments", handle_create, CHANGE, .body = environment_create_fields,
+	  .translate = guide_translate_environment, .summary = "Create an environment" },
 	{ "GET", "/v1/environments", handle_list, ACCESS_READ, .query = list_query,
-	  .summary = "List environments" },
+	  .reply = "[Environment]", .summary = "List environments" },
 	{ "GET", "/v1/environments/{environment_id}", handle_get, ACCESS_READ,
-	  .summary = "Get an environment" },
+	  .reply = "Environment", .summary = "Get an environment" },
 	{ "POST", "/v1/environments/{environment_id}", UPDATE },
 	{ "PUT", "/v1/environments/{environment_id}", UPDATE },
 	{ "DELETE", "/v1/environments/{environment_id}", handle_delete, ACCESS_WRITE,
+	  .reply = "Deleted", .changes = "environment",
 	  .summary = "Delete an environment that no session refers to" },
-	{ "POST", "/v1/environments/{environment_id}/archive", handle_archive, ACCESS_WRITE,
+	{ "POST", "/v1/environments/{environment_id}/archive", handle_archive, CHANGE,
 	  .summary = "Archive an environment" },
 	{ 0 },
 };

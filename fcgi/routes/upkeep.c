@@ -25,7 +25,7 @@ static bool handle_rotate(struct request *req, struct error *err)
 /* A server that could not come back is better left running. */
 static bool prepare_restart(struct request *req, struct error *err)
 {
-	auto_json json_object *config = NULL;
+	auto_config struct config config = { 0 };
 
 	req->status = 202;
 	return config_read(stack.workspace.paths.config, &config, err) ||

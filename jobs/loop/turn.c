@@ -44,13 +44,31 @@ static bool record_results(struct turn *turn, struct ledger *ledger, const void 
 	return step_plan(turn, ledger, NULL, next, err);
 }
 
+/* The model can do nothing about this, so the turn ends and the user is told. */
+static bool record_obstacle(struct turn *turn, struct ledger *ledger, const void *obstacle,
+			    struct plan *next, struct error *err)
+{
+	for (unsigned i = 0; i < turn->plan.calls->len; i++) {
+		if (!tool_call_fail(&ledger->thread, turn->plan.calls->pdata[i], obstacle, err))
+			return false;
+	}
+	return plan_give_up(ledger, "unknown_error", obstacle, next, err);
+}
+
 static bool run_tools(struct turn *turn, struct error *err)
 {
 	const struct tool_call *first = turn->plan.calls->pdata[0];
 	struct live_output output = { turn->session_pk, turn->plan.after_seq,
 				      .tool_use_id = first->event_id };
 
-	turn->workbench.timeout_ms = turn->limits.timeout_seconds * 1000;
+	if (!workbench_set_up(&turn->workbench, turn->session_pk, turn->limits.timeout_seconds,
+			      err))
+		return false;
+
+	g_autofree char *obstacle = workbench_obstacle(&turn->workbench);
+
+	if (obstacle)
+		return step_commit(turn, record_obstacle, obstacle, err);
 	/* Were it lost that they started, they would run a second time. */
 	ledger_await_durable();
 

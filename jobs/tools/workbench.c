@@ -4,8 +4,33 @@
 #include "base/media.h"
 #include "core/builtin.h"
 #include "core/content.h"
+#include "core/environment.h"
+#include "jobs/ledger.h"
 #include "jobs/model/wire.h"
 #include "jobs/sandbox/fleet.h"
+
+bool workbench_set_up(struct workbench *workbench, int64_t session_pk,
+		      int64_t default_timeout_seconds, struct error *err)
+{
+	auto_ledger struct ledger ledger = { 0 };
+	struct environment_sandbox sandbox;
+
+	if (workbench->backend)
+		return true;
+	if (!ledger_read(&ledger, err) ||
+	    !environment_load_sandbox(ledger.db, session_pk, &sandbox, err))
+		return false;
+	workbench->backend = sandbox.backend;
+	workbench->timeout_ms = (sandbox.timeout_seconds ?: default_timeout_seconds) * 1000;
+	return true;
+}
+
+/* The fleet is the local backend. It is tried even if its probe failed: the cause may be gone. */
+char *workbench_obstacle(const struct workbench *workbench)
+{
+	return workbench->backend == &backend_local ? NULL
+						    : backend_describe_absence(workbench->backend);
+}
 
 static void clear_result(void *data)
 {

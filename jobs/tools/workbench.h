@@ -1,13 +1,15 @@
 /* workbench.h - running a turn's calls to built-in tools in its session's sandbox. */
 #pragma once
 
+#include "core/backend.h"
 #include "core/tool_call.h"
 #include "jobs/sandbox/sandbox.h"
 
 /* Holds the sandbox from a turn's first call to its end, so that it is not reclaimed between. */
 struct workbench {
 	struct sandbox *box;
-	int64_t timeout_ms; /* the longest that a command may take */
+	const struct backend *backend; /* NULL until it is set up */
+	int64_t timeout_ms;	       /* the longest that a command may take */
 };
 
 struct tool_result {
@@ -15,6 +17,11 @@ struct tool_result {
 	bool is_error;
 };
 
+/* Reads the session's environment, once in a turn, so that one without calls never has to. */
+bool workbench_set_up(struct workbench *workbench, int64_t session_pk,
+		      int64_t default_timeout_seconds, struct error *err);
+/* Why no call may be run, or NULL if they may. The caller owns it. */
+char *workbench_obstacle(const struct workbench *workbench);
 /*
  * Runs the calls side by side, and returns one result for each, in order. Whatever goes wrong is
  * a result too, for the model to read. The calls must be on disk as started.

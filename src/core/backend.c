@@ -9,10 +9,10 @@ const struct backend backend_local = { "local", "local", BACKEND_CAP_NETWORK_RUL
 static const struct backend docker = { "docker", "docker", CONTAINER_CAPS };
 static const struct backend kubernetes = { "kubernetes", "kubernetes",
 					   CONTAINER_CAPS | BACKEND_CAP_POD };
-static const struct backend self_hosted = { "self_hosted", "remote", 0 };
+const struct backend backend_self_hosted = { "self_hosted", "remote", 0 };
 
 static const struct backend *const backends[] = { &backend_local, &docker, &kubernetes,
-						  &self_hosted };
+						  &backend_self_hosted };
 const char *const backend_names[] = { "local", "docker", "kubernetes", "self_hosted", NULL };
 
 const struct backend *backend_find(const char *name)

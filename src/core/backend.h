@@ -21,7 +21,7 @@ struct backend {
 	unsigned caps;		   /* bits of enum backend_cap */
 };
 
-extern const struct backend backend_local;
+extern const struct backend backend_local, backend_self_hosted;
 extern const char *const backend_names[];
 
 /* By either of its names, or NULL. */

@@ -3,9 +3,12 @@
 #include <string.h>
 
 #include "base/document.h"
+#include "core/environment.h"
+#include "core/environment_config.h"
 #include "core/preset.h"
 #include "core/secret.h"
 #include "core/settings.h"
+#include "core/workspace.h"
 
 static const struct field model_fields[] = {
 	{ MEMBER("provider", FIELD_TEXT) },
@@ -21,27 +24,42 @@ static const struct field model_fields[] = {
 static const struct field config_fields[] = {
 	{ MEMBER("model", FIELD_OBJECT), .members = model_fields },
 	{ MEMBER("limits", FIELD_OBJECT), .members = settings_loop_options },
+	{ MEMBER("environments", FIELD_OBJECT),
+	  ITEMS(.types = FIELD_OBJECT, .members = environment_config_fields) },
 	/* Other runtimes write these into the same file. */
 	{ MEMBER("models", FIELD_ANY) },
 	{ MEMBER("storage", FIELD_ANY) },
 	{ MEMBER("memory", FIELD_ANY) },
-	{ MEMBER("environments", FIELD_OBJECT) },
 	{ 0 },
 };
 
-/* A choice of sandbox that was passed over in silence could be a choice of isolation. */
+/* Errors speak of an environment's `config`, which in the file is its name. */
+static bool fail_in_environment(const char *name, struct error *err)
+{
+	g_autofree char *path =
+		g_strconcat("environments.", name, err->field + strlen("config"), NULL);
+	g_autofree char *problem = g_strdup(err->message + strlen(err->field) + strlen(" "));
+
+	return fail_field(err, path, "%s", problem);
+}
+
 static bool check_environments(json_object *environments, struct error *err)
 {
 	if (!environments)
 		return true;
-	json_object_object_foreach(environments, name, environment) {
-		const char *sandbox = json_get_text(environment, "sandbox_provider") ?: "local";
-		g_autofree char *path = g_strdup_printf("environments.%s", name);
+	if (json_has(environments, "local") && json_has(environments, "default"))
+		return fail_field(err, "environments.local", "is another name for `default`.");
+	json_object_object_foreach(environments, name, config) {
+		g_autoptr(GString) scratch = g_string_new(NULL);
 
-		if (strcmp(name, "local") != 0 || strcmp(sandbox, "local") != 0)
+		if (!g_regex_match_simple("^[\\w-]{1,64}\\z", name, G_REGEX_RAW, 0) ||
+		    !g_str_is_ascii(name))
 			return fail_field(
-				err, path,
-				"is not supported: the one sandbox is `local`, and other environments are made through the API.");
+				err, "environments",
+				"needs names of up to 64 letters, digits, _ and -, not `%s`.",
+				name);
+		if (!environment_config_write(scratch, NULL, config, err))
+			return fail_in_environment(name, err);
 	}
 	return true;
 }
@@ -130,7 +148,7 @@ static bool read_document(json_object *root, json_object *document, struct error
 	return true;
 }
 
-bool config_read(const char *path, json_object **out, struct error *err)
+bool config_read(const char *path, struct config *out, struct error *err)
 {
 	auto_json json_object *document = settings_defaults();
 	auto_document struct document doc = { 0 };
@@ -140,11 +158,18 @@ bool config_read(const char *path, json_object **out, struct error *err)
 		document_locate(&doc, err);
 		return fail_within(err, "%s: ", path);
 	}
-	*out = g_steal_pointer(&document);
+	*out = (struct config){ g_steal_pointer(&document),
+				json_object_get(json_get(doc.root, "environments")) };
 	return true;
 }
 
-bool config_apply(struct db *db, json_object *config, bool *is_ignored, struct error *err)
+void config_clear(struct config *config)
+{
+	g_clear_pointer(&config->settings, json_object_put);
+	g_clear_pointer(&config->environments, json_object_put);
+}
+
+static bool apply_settings(struct db *db, json_object *config, bool *is_ignored, struct error *err)
 {
 	auto_json json_object *of_empty_file = settings_defaults();
 	auto_settings struct settings stored = { 0 };
@@ -156,4 +181,18 @@ bool config_apply(struct db *db, json_object *config, bool *is_ignored, struct e
 		      !(read_document(NULL, of_empty_file, err) &&
 			json_object_equal(config, of_empty_file));
 	return stored.was_edited || matches || settings_save(db, config, false, err);
+}
+
+bool config_apply(struct db *db, const struct config *config, bool *is_ignored, struct error *err)
+{
+	if (!apply_settings(db, config->settings, is_ignored, err))
+		return false;
+	if (!config->environments)
+		return true;
+	json_object_object_foreach(config->environments, name, environment) {
+		if (!environment_import(db, PROJECT_DEFAULT,
+					strcmp(name, "local") ? name : "default", environment, err))
+			return false;
+	}
+	return true;
 }

@@ -4,53 +4,16 @@
 
 #include "base/clock.h"
 #include "base/emit.h"
+#include "base/log.h"
+#include "core/environment_config.h"
 #include "core/metadata.h"
-
-static const struct field limited_fields[] = {
-	{ MEMBER("allowed_hosts", FIELD_ARRAY), .max = 1000,
-	  ITEMS(.types = FIELD_TEXT, .min = 1, .max = 255) },
-	{ MEMBER("allow_mcp_servers", FIELD_BOOL) },
-	{ MEMBER("allow_package_managers", FIELD_BOOL) },
-	{ 0 },
-};
-
-static const struct variant networking_variants[] = {
-	{ .type = "unrestricted" },
-	{ "limited", .members = limited_fields },
-	{ 0 },
-};
-
-#define PACKAGE_FIELD(manager)                                                                     \
-	MEMBER(manager, FIELD_ARRAY), .unsupported = "sandboxes cannot install packages"
-
-static const struct field package_fields[] = {
-	{ MEMBER("type", FIELD_TEXT), CHOICES("packages") },
-	{ PACKAGE_FIELD("apt") },
-	{ PACKAGE_FIELD("cargo") },
-	{ PACKAGE_FIELD("gem") },
-	{ PACKAGE_FIELD("go") },
-	{ PACKAGE_FIELD("npm") },
-	{ PACKAGE_FIELD("pip") },
-	{ 0 },
-};
-
-static const struct field cloud_fields[] = {
-	{ MEMBER("networking", FIELD_OBJECT), .variants = networking_variants },
-	{ MEMBER("packages", FIELD_OBJECT), .members = package_fields },
-	{ 0 },
-};
-
-static const struct variant config_variants[] = {
-	{ "cloud", .members = cloud_fields },
-	{ "self_hosted", .unsupported = "this release has no work queue" },
-	{ 0 },
-};
+#include "core/worker_key.h"
 
 /* clang-format off */
 #define NAME_FIELD MEMBER("name", FIELD_TEXT), .min = 1, .max = 256
 #define OPTIONAL_FIELDS \
 	{ MEMBER("description", FIELD_TEXT), .max = 2048 }, \
-	{ MEMBER("config", FIELD_OBJECT), .variants = config_variants }, \
+	{ MEMBER("config", FIELD_OBJECT), .members = environment_config_fields }, \
 	{ MEMBER("scope", FIELD_TEXT), CHOICES("organization") }, \
 	{ .name = "metadata", METADATA_FIELD }
 /* clang-format on */
@@ -63,11 +26,49 @@ const struct field environment_create_fields[] = {
 
 const struct field environment_update_fields[] = { { NAME_FIELD }, OPTIONAL_FIELDS, { 0 } };
 
-enum { PK, ID, NAME, DESCRIPTION, CONFIG, METADATA, CREATED_AT, UPDATED_AT, ARCHIVED_AT };
+enum {
+	PK,
+	ID,
+	NAME,
+	DESCRIPTION,
+	CONFIG,
+	METADATA,
+	CREATED_AT,
+	UPDATED_AT,
+	ARCHIVED_AT,
+	DEFAULT_BACKEND,
+};
 
 #define SELECT_ENVIRONMENT                                                                         \
-	"SELECT pk, id, name, description, config, metadata, created_at, updated_at, archived_at"  \
-	" FROM environment"
+	"SELECT pk, id, name, description, config, metadata, created_at, updated_at, archived_at," \
+	" (SELECT document ->> '$.sandbox.provider' FROM settings) FROM environment"
+
+static const struct backend *backend_in_effect(sqlite3_stmt *row, json_object *config)
+{
+	return environment_config_backend(config)
+		       ?: backend_find(column_text(row, DEFAULT_BACKEND));
+}
+
+static void write_backend(GString *out, sqlite3_stmt *row)
+{
+	auto_json json_object *config = json_parse_stored(column_text(row, CONFIG));
+	const struct backend *named = environment_config_backend(config);
+	const struct backend *backend = backend_in_effect(row, config);
+	g_autofree char *unenforced = environment_config_warning(config, backend);
+
+	emit_text(out, "hosting_type", named ? named->name : "cloud");
+	emit_text(out, "sandbox_provider", named ? named->name : NULL);
+	emit_text(out, "effective_sandbox_provider", backend->name);
+	emit_array(out, "warnings");
+	if (!backend_is_registered(backend)) {
+		g_autofree char *absence = backend_describe_absence(backend);
+
+		emit_text(out, NULL, absence);
+	}
+	if (unenforced)
+		emit_text(out, NULL, unenforced);
+	emit_array_end(out);
+}
 
 static void write_row(GString *out, sqlite3_stmt *row)
 {
@@ -77,6 +78,7 @@ static void write_row(GString *out, sqlite3_stmt *row)
 	emit_text(out, "name", column_text(row, NAME));
 	emit_text(out, "description", column_text(row, DESCRIPTION));
 	emit_json(out, "config", column_text(row, CONFIG));
+	write_backend(out, row);
 	emit_json(out, "metadata", column_text(row, METADATA));
 	emit_time(out, "created_at", column_int(row, CREATED_AT));
 	emit_time(out, "updated_at", column_int(row, UPDATED_AT));
@@ -137,39 +139,49 @@ bool environment_find_active(struct db *db, int64_t project, const char *id, int
 	return true;
 }
 
-static void write_networking(GString *out, json_object *before, json_object *patch)
+bool environment_find(struct db *db, int64_t project, const char *id, int64_t *pk,
+		      struct error *err)
 {
-	const char *type = json_get_text(patch ?: before, "type") ?: "unrestricted";
+	auto_stmt sqlite3_stmt *row = find(db, project, id, err);
 
-	emit_object(out, "networking");
-	emit_text(out, "type", type);
-	for (const struct field *field = limited_fields; field->name && !strcmp(type, "limited");
-	     field++) {
-		json_object *value = json_pick(before, patch, field->name);
-
-		if (value)
-			emit_tree(out, field->name, value);
-		else
-			emit_json(out, field->name, field->items ? "[]" : "false");
-	}
-	emit_object_end(out);
+	if (!row)
+		return false;
+	*pk = column_int(row, PK);
+	return true;
 }
 
-/* What `patch` leaves out keeps its value from `before`; what it makes null is reset. */
-static void write_config(GString *out, json_object *before, json_object *patch)
+bool environment_load_sandbox(struct db *db, int64_t session_pk, struct environment_sandbox *out,
+			      struct error *err)
 {
-	bool kept = json_pick(before, patch, "networking");
+	static const char sql[] =
+		SELECT_ENVIRONMENT " WHERE pk = (SELECT environment_pk FROM session WHERE pk = ?1)";
+	auto_stmt sqlite3_stmt *row = query_start(db, sql, ARGS(session_pk), err);
 
-	emit_object(out, NULL);
-	emit_text(out, "type", "cloud");
-	write_networking(out, kept ? json_get(before, "networking") : NULL,
-			 json_get(patch, "networking"));
-	emit_object(out, "packages");
-	emit_text(out, "type", "packages");
-	for (const struct field *manager = package_fields + 1; manager->name; manager++)
-		emit_json(out, manager->name, "[]");
-	emit_object_end(out);
-	emit_object_end(out);
+	if (!query_find(row, "environment", "that the session names", err))
+		return false;
+
+	auto_json json_object *config = json_parse_stored(column_text(row, CONFIG));
+
+	*out = (struct environment_sandbox){ backend_in_effect(row, config),
+					     json_get_int(config, "timeout") };
+	return true;
+}
+
+/* Whoever runs the server may never see the reply that shows this. */
+static bool log_unenforced(struct db *db, int64_t project, const char *id, struct error *err)
+{
+	auto_stmt sqlite3_stmt *row = find(db, project, id, err);
+
+	if (!row)
+		return false;
+
+	auto_json json_object *config = json_parse_stored(column_text(row, CONFIG));
+	g_autofree char *warning =
+		environment_config_warning(config, backend_in_effect(row, config));
+
+	if (warning)
+		log_warn("%s: %s", id, warning);
+	return true;
 }
 
 bool environment_create(struct db *db, int64_t project, const char *id, json_object *body,
@@ -181,13 +193,14 @@ bool environment_create(struct db *db, int64_t project, const char *id, json_obj
 	g_autoptr(GString) config = g_string_new(NULL);
 	g_autoptr(GString) metadata = g_string_new(NULL);
 
-	write_config(config, NULL, json_get(body, "config"));
-	return metadata_merge(NULL, json_get(body, "metadata"), metadata, err) &&
+	return environment_config_write(config, NULL, json_get(body, "config"), err) &&
+	       metadata_merge(NULL, json_get(body, "metadata"), metadata, err) &&
 	       query_run(db, sql,
 			 ARGS(project, id, json_get_text(body, "name"),
 			      json_get_text(body, "description"), config->str, metadata->str,
 			      clock_wall_ms()),
-			 err);
+			 err) &&
+	       log_unenforced(db, project, id, err);
 }
 
 /* On environments alone, an empty string removes a label too. */
@@ -204,9 +217,10 @@ static void null_empty_labels(json_object *labels)
 bool environment_update(struct db *db, int64_t project, const char *id, json_object *patch,
 			struct error *err)
 {
-	static const char sql[] = "UPDATE environment SET name = ifnull(?2, name),"
-				  " description = iif(?3, ?4, description), config = ?5,"
-				  " metadata = ?6, updated_at = ?7 WHERE pk = ?1";
+	static const char sql[] =
+		"UPDATE environment SET name = ifnull(?2, name),"
+		" description = iif(?3, ?4, description), config = ?5,"
+		" metadata = ?6, updated_at = ?7, follows_file = FALSE WHERE pk = ?1";
 	g_autoptr(GString) config = g_string_new(NULL);
 	g_autoptr(GString) metadata = g_string_new(NULL);
 	auto_stmt sqlite3_stmt *row = find_active(db, project, id, err);
@@ -216,15 +230,49 @@ bool environment_update(struct db *db, int64_t project, const char *id, json_obj
 
 	auto_json json_object *before = json_parse_stored(column_text(row, CONFIG));
 
-	write_config(config, before, json_get(patch, "config"));
 	null_empty_labels(json_get(patch, "metadata"));
-	return metadata_merge(column_text(row, METADATA), json_get(patch, "metadata"), metadata,
-			      err) &&
-	       query_run(db, sql,
-			 ARGS(column_int(row, PK), json_get_text(patch, "name"),
-			      json_has(patch, "description"), json_get_text(patch, "description"),
-			      config->str, metadata->str, clock_wall_ms()),
-			 err);
+	if (!environment_config_write(config, before, json_get(patch, "config"), err) ||
+	    !metadata_merge(column_text(row, METADATA), json_get(patch, "metadata"), metadata, err))
+		return false;
+
+	int64_t pk = column_int(row, PK);
+
+	query_release(&row);
+	return query_run(db, sql,
+			 ARGS(pk, json_get_text(patch, "name"), json_has(patch, "description"),
+			      json_get_text(patch, "description"), config->str, metadata->str,
+			      clock_wall_ms()),
+			 err) &&
+	       log_unenforced(db, project, id, err);
+}
+
+bool environment_import(struct db *db, int64_t project, const char *name, json_object *config,
+			struct error *err)
+{
+	static const char find_edited[] =
+		"SELECT id, config FROM environment WHERE project_id = ?1 AND NOT follows_file"
+		" AND (id = ?2 OR (name = ?3 AND archived_at IS NULL AND NOT EXISTS"
+		" (SELECT 1 FROM environment WHERE project_id = ?1 AND id = ?2)))";
+	static const char upsert[] =
+		"INSERT INTO environment (project_id, id, name, config, metadata, created_at,"
+		" updated_at, follows_file) VALUES (?1, ?2, ?3, ?4, '{}', ?5, ?5, TRUE)"
+		" ON CONFLICT DO UPDATE SET config = ?4, updated_at = ?5 WHERE config != ?4";
+	g_autofree char *id = g_strconcat("env_", name, NULL);
+	g_autoptr(GString) text = g_string_new(NULL);
+	auto_stmt sqlite3_stmt *edited = query_start(db, find_edited, ARGS(project, id, name), err);
+	enum query_step step = query_step(edited, err);
+
+	if (step == QUERY_FAILED || !environment_config_write(text, NULL, config, err))
+		return false;
+	if (step == QUERY_DONE)
+		return query_run(db, upsert, ARGS(project, id, name, text->str, clock_wall_ms()),
+				 err) &&
+		       log_unenforced(db, project, id, err);
+	if (strcmp(column_text(edited, 1), text->str) != 0)
+		log_warn("config.yaml asks for another config than %s has, which is kept, since it"
+			 " was set through the API.",
+			 column_text(edited, 0));
+	return true;
 }
 
 static bool check_removable(const char *id, struct error *err)
@@ -237,12 +285,13 @@ static bool check_removable(const char *id, struct error *err)
 
 bool environment_archive(struct db *db, int64_t project, const char *id, struct error *err)
 {
-	static const char sql[] =
-		"UPDATE environment SET archived_at = ?2, updated_at = ?2 WHERE pk = ?1";
+	static const char sql[] = "UPDATE environment SET archived_at = ?2, updated_at = ?2,"
+				  " follows_file = FALSE WHERE pk = ?1";
 	int64_t pk;
 
 	return check_removable(id, err) && environment_find_active(db, project, id, &pk, err) &&
-	       query_run(db, sql, ARGS(pk, clock_wall_ms()), err);
+	       query_run(db, sql, ARGS(pk, clock_wall_ms()), err) &&
+	       worker_key_revoke_all(db, pk, err);
 }
 
 bool environment_delete(struct db *db, int64_t project, const char *id, struct error *err)

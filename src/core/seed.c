@@ -142,6 +142,20 @@ GPtrArray *seed_read(const char *directory)
 	return seeds;
 }
 
+bool seed_check(const char *directory, struct error *err)
+{
+	g_autoptr(GPtrArray) seeds = seed_read(directory);
+
+	for (unsigned i = 0; i < seeds->len; i++) {
+		const struct seed *seed = seeds->pdata[i];
+
+		if (seed->outcome == BROKEN)
+			return fail(err, ERR_INVALID, "%s/%s: %s", directory, seed->file,
+				    seed->problem.message);
+	}
+	return true;
+}
+
 /* Whether the file says what it said when it was last imported. */
 static bool is_unchanged(struct db *db, int64_t project, const struct agent *agent,
 			 const struct seed *seed, bool *out, struct error *err)

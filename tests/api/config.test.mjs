@@ -90,8 +90,8 @@ test('a wrong config.yaml stops the start, with its line', async (t) => {
     ['model: {provider: openai, api_key: $KEY}', /written \$\{NAME\}/],
     ['limits:\n  default_max_steps: 0\n', /line 2: limits.default_max_steps must be at least 1/],
     [
-      'environments:\n  local: {sandbox_provider: docker}',
-      /line 2: environments.local is not supported/,
+      'environments:\n  local: {image: node}',
+      /line 2: environments.local.image cannot be honoured/,
     ],
     ['model: [\n', /config.yaml: line 2/],
   ]) {

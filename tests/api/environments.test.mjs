@@ -63,13 +63,15 @@ describe('environments', () => {
     await assert.rejects(environments.delete('env_default'), { status: 400 });
   });
 
-  test('packages and self-hosting are refused rather than ignored', async () => {
+  test('packages are refused rather than ignored', async () => {
     const create = (pattern, config) =>
       stack.api.refused(400, pattern, 'POST', '/v1/environments', { name: 'x', config });
     await create(/config.packages.pip is not supported/, {
       type: 'cloud',
       packages: { pip: ['numpy'] },
     });
-    await create(/config.type cannot be self_hosted/, { type: 'self_hosted' });
+    await create(/config.packages is not supported/, {
+      packages: [{ manager: 'pip', package: 'numpy' }],
+    });
   });
 });

@@ -53,7 +53,13 @@ const EXTENSIONS = new Set([
   'usage_unavailable',
   'replaces',
   'max_turns',
+  'hosting_type',
+  'sandbox_provider',
+  'effective_sandbox_provider',
+  'warnings',
 ]);
+/** And those that it adds to the config of an environment, where they are set. */
+const CONFIG_EXTENSIONS = ['sandbox_provider', 'timeout', 'resources', 'image', 'kubernetes'];
 
 export async function generateSchemas() {
   const cached = fs.existsSync(CACHE) && JSON.parse(fs.readFileSync(CACHE));
@@ -79,6 +85,10 @@ function withoutExtensions(value) {
   const copy = Object.fromEntries(entries);
   if (copy.type === 'user.tool_confirmation') delete copy.input;
   if (copy.type === 'span.model_request_start') delete copy.model;
+  if (copy.type === 'environment') {
+    copy.config = { ...copy.config };
+    for (const key of CONFIG_EXTENSIONS) delete copy.config[key];
+  }
   if (copy.agent) copy.agent = withoutExtensions(copy.agent);
   return Array.isArray(copy.data) ? { ...copy, data: copy.data.map(withoutExtensions) } : copy;
 }

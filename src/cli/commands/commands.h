@@ -5,8 +5,11 @@
 
 extern const struct command chat_command;
 extern const struct command completion_command;
+extern const struct command environments_command;
 extern const struct command init_command;
 extern const struct command list_command;
 extern const struct command reload_command;
 extern const struct command secrets_command;
 extern const struct command start_command;
+extern const struct command template_command;
+extern const struct command workspace_command;

@@ -1,3 +1,5 @@
+#include "cli/commands/init.h"
+
 #include <string.h>
 #include <sys/stat.h>
 
@@ -40,9 +42,9 @@ static bool add_to_gitignore(const char *root, struct error *err)
 	return (file && !fclose(file) && ok) || fail_errno(err, "Cannot write %s", path);
 }
 
-static bool run(char **operands, struct error *err)
+bool init_workspace(const char *directory, struct error *err)
 {
-	g_autofree char *root = g_strdup(operands[0]);
+	g_autofree char *root = g_strdup(directory);
 	auto_workspace struct workspace workspace = { 0 };
 	const struct workspace_paths *paths = &workspace.paths;
 
@@ -50,15 +52,22 @@ static bool run(char **operands, struct error *err)
 
 	g_autofree char *skills = g_build_filename(paths->root, "skills", NULL);
 
+	return file_make_directory(skills, ACCESSPERMS, err) &&
+	       workspace_make_state(&workspace, err) && add_to_gitignore(paths->root, err) &&
+	       (exists(paths->agents) || add_agents(paths->agents, err)) &&
+	       (exists(paths->config) ||
+		file_write(paths->config, starter_config, S_IRUSR | S_IWUSR, err));
+}
+
+static bool run(char **operands, struct error *err)
+{
+	auto_workspace struct workspace workspace = { 0 };
+	const struct workspace_paths *paths = &workspace.paths;
+
+	workspace_init(&workspace, &(struct workspace_paths){ .root = operands[0] });
 	if (exists(paths->agents) && exists(paths->config))
 		return fail(err, ERR_CONFLICT, "%s is a workspace already.", paths->root);
-	if (!file_make_directory(skills, ACCESSPERMS, err) ||
-	    !workspace_make_state(&workspace, err) || !add_to_gitignore(paths->root, err))
-		return false;
-	if (!exists(paths->agents) && !add_agents(paths->agents, err))
-		return false;
-	if (!exists(paths->config) &&
-	    !file_write(paths->config, starter_config, S_IRUSR | S_IWUSR, err))
+	if (!init_workspace(paths->root, err))
 		return false;
 	terminal_print(stdout, "Made a workspace in %s. Its agents are in agents/.\n", paths->root);
 	return true;

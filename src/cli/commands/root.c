@@ -1,8 +1,17 @@
 #include "cli/commands/commands.h"
 
 static const struct command *const commands[] = {
-	&init_command, &start_command,	 &list_command,	      &reload_command,
-	&chat_command, &secrets_command, &completion_command, NULL,
+	&init_command,
+	&start_command,
+	&list_command,
+	&reload_command,
+	&chat_command,
+	&environments_command,
+	&workspace_command,
+	&template_command,
+	&secrets_command,
+	&completion_command,
+	NULL,
 };
 
 const struct command root_command = {

@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "cli/commands/commands.h"
 #include "cli/commands/reload.h"
+#include "cli/registry.h"
 #include "cli/server/supervisor.h"
 #include "cli/server_address.h"
 #include "cli/terminal.h"
@@ -22,7 +23,8 @@ static const GOptionEntry options[] = {
 	{ "host", 0, 0, G_OPTION_ARG_STRING, &host, "The address to listen on (127.0.0.1)",
 	  "HOST" },
 	{ "port", 'p', 0, G_OPTION_ARG_INT, &port, "The port, or 0 for any (3000)", "PORT" },
-	{ "workspace", 'w', 0, G_OPTION_ARG_FILENAME, &chosen.root, "The workspace (.)", "DIR" },
+	{ "workspace", 'w', 0, G_OPTION_ARG_FILENAME, &chosen.root,
+	  "The workspace, or its registered id or name (.)", "DIR" },
 	{ "data-dir", 'd', 0, G_OPTION_ARG_FILENAME, &chosen.state,
 	  "Where its state is (.managed-agents)", "DIR" },
 	{ "config", 'c', 0, G_OPTION_ARG_FILENAME, &chosen.config,
@@ -61,7 +63,7 @@ static bool name_model(struct db *db, struct summary *summary, struct error *err
 	return true;
 }
 
-static bool import_settings(const struct supervisor *supervisor, json_object *config,
+static bool import_settings(const struct supervisor *supervisor, const struct config *config,
 			    struct summary *summary, struct error *err)
 {
 	auto_txn struct db *txn = db_begin_write(supervisor->db, err);
@@ -157,7 +159,7 @@ static void print_banner(const struct supervisor *supervisor, const struct summa
 		       supervisor->listener.authority, supervisor->listener.authority);
 }
 
-static bool serve(struct supervisor *supervisor, json_object *config, struct error *err)
+static bool serve(struct supervisor *supervisor, const struct config *config, struct error *err)
 {
 	struct summary summary;
 
@@ -196,7 +198,7 @@ static bool start_again(const char *program, int bound_port, struct error *err)
 static bool run(char **operands, struct error *err)
 {
 	auto_workspace struct workspace workspace = { 0 };
-	auto_json json_object *config = NULL;
+	auto_config struct config config = { 0 };
 	/* Read now: once an upgrade has replaced the file, the link no longer names it. */
 	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
 	struct supervisor supervisor;
@@ -204,6 +206,8 @@ static bool run(char **operands, struct error *err)
 	if (!log_level_parse(g_getenv(LOG_LEVEL_VARIABLE) ?: "info", &(enum log_level){ 0 }))
 		return fail(err, ERR_INVALID,
 			    LOG_LEVEL_VARIABLE " must be debug, info, warn or error.");
+	if (!registry_complete_paths(&chosen, err))
+		return false;
 	workspace_init(&workspace, &chosen);
 	if (!g_file_test(workspace.paths.root, G_FILE_TEST_IS_DIR))
 		return fail(err, ERR_NOT_FOUND,
@@ -218,7 +222,7 @@ static bool run(char **operands, struct error *err)
 		return false;
 
 	bool ok = supervisor_open(&supervisor, &workspace, host ?: "127.0.0.1", port, err) &&
-		  serve(&supervisor, config, err);
+		  serve(&supervisor, &config, err);
 
 	supervisor_close(&supervisor);
 	return ok &&
