@@ -75,7 +75,7 @@ static bool write_options(GString *body, const GOptionEntry *options, struct err
 		g_autofree char *key = g_strdelimit(g_strdup(option->long_name), "-", '_');
 		const char *text = *(char **)option->arg_data;
 
-		if (!text || text == config_json)
+		if (!text || option->arg_data == &config_json)
 			continue;
 		if (!g_utf8_validate(text, -1, NULL))
 			return fail_usage(err, "--%s is not UTF-8 text.", option->long_name);
