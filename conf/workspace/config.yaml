@@ -11,3 +11,6 @@
 #
 # limits:
 #   default_max_steps: 1000 # model requests in a turn
+#
+# environments:
+#   local: { timeout: 600 } # env_default: the longest a command may run, in seconds
