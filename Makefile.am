@@ -295,9 +295,11 @@ completion/managed-agents: managed-agents$(EXEEXT)
 check_PROGRAMS = unit-tests fragile-disk.so
 unit_tests_SOURCES = \
 	tests/unit/document_test.c \
+	tests/unit/fair_queue_test.c \
 	tests/unit/field_test.c \
 	tests/unit/fixture.c tests/unit/fixture.h \
 	tests/unit/json_test.c \
+	tests/unit/log_file_test.c \
 	tests/unit/preview_test.c \
 	tests/unit/schema_check_test.c \
 	tests/unit/seal_test.c \
