@@ -300,6 +300,7 @@ unit_tests_SOURCES = \
 	tests/unit/fixture.c tests/unit/fixture.h \
 	tests/unit/json_test.c \
 	tests/unit/log_file_test.c \
+	tests/unit/openapi_test.c \
 	tests/unit/preview_test.c \
 	tests/unit/schema_check_test.c \
 	tests/unit/seal_test.c \

@@ -9,7 +9,7 @@ info:
 servers:
   - url: /
 # A server that has no key admits its own user, over loopback.
-security: [{ bearer: [] }, { apiKey: [] }, {}]
+security: [{ bearer: [] }, { apiKey: [] }, { signIn: [] }, {}]
 
 # An operation gets the first tag that has a prefix of its path.
 tags:
@@ -45,6 +45,11 @@ components:
   securitySchemes:
     bearer: { type: http, scheme: bearer, description: An API key. }
     apiKey: { type: apiKey, in: header, name: x-api-key, description: An API key. }
+    signIn:
+      type: apiKey
+      in: header
+      name: x-sign-in-proof
+      description: The proof from POST /v1/x/sign-in, together with the cookie that it set.
   parameters:
     IdempotencyKey:
       name: Idempotency-Key

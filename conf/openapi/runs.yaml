@@ -11,7 +11,7 @@ Run:
     attempts: integer
     model_requests: integer
     failed_model_requests: integer
-    usage?:
+    usage:
       properties: { input_tokens: integer, output_tokens: integer, cost_nano_usd: integer }
     timings:
       properties:

@@ -22,7 +22,6 @@ Runtime:
       - properties:
           name: string
           provider: string
-          base_url: string | null
           api_key_state: KeyState
           is_default: boolean
     sandbox_providers: [string]
@@ -90,7 +89,7 @@ ChangeEvent:
       resource:
         enum: [session, agent, environment, worker_key, api_key, settings, provider, model_preset,
                price, budget, runner]
-      id: string | null
+      id: string | null -- Null if it is not known which, as when one is created.
       status: string | null -- A session's new status, `requires_action` or `deleted`.
       created_at: Time
     resync: {}

@@ -10,6 +10,8 @@ postAgentsValidate: *labels
 
 postEnvironments: &environment
   <<: *labels
+  packages: { type: array, maxItems: 0 }
+  config.packages: { type: array, maxItems: 0 }
   hosting_type: HostingType
   sandbox_provider: BackendName | null -- Wins over a hosting_type of cloud or local.
   network:

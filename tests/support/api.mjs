@@ -1,12 +1,13 @@
 // Clients for tests. Every reply and event that passes through them is checked against the
-// official SDK's types, and what is wrong collects in `problems`.
+// OpenAPI document and the official SDK's types, and what is wrong collects in `problems`.
 import assert from 'node:assert/strict';
 import Anthropic from '@anthropic-ai/sdk';
+import { contractOf } from './openapi.mjs';
 import { problemsWithEvent, problemsWithReply } from './schemas.mjs';
 import { until } from './wait.mjs';
 
 /** The frames that the official API does not have. */
-const TRANSIENT = /^agent\.(message_chunk|message_stream_start|message_stream_end|tool_output)$/;
+const OWN_FRAMES = /^(agent\.(message_chunk|message_stream_\w+|tool_output)|change|resync)$/;
 
 export const types = (events) => events.map((event) => event.type);
 export const ofType = (events, type) => events.filter((event) => event.type === type);
@@ -96,7 +97,7 @@ export class Api {
       baseURL: this.server.url,
       apiKey: this.key ?? 'unused',
       logLevel: 'off',
-      fetch: this.#fetch,
+      fetch: this.fetch,
     });
   }
 
@@ -105,16 +106,14 @@ export class Api {
     this.problems.push(...problems);
   }
 
-  #watchStream(response) {
+  #watchStream(response, contract) {
     const decoder = new TextDecoder('utf-8', { fatal: true });
     const read = frameReader((event, fields) => {
-      if (
-        fields.event !== event.type ||
-        fields.id !== (event.seq ? String(event.seq) : undefined)
-      ) {
+      if (fields.event !== event.type || (fields.id ?? '0') !== String(event.seq ?? 0)) {
         this.problems.push(`a frame's fields disagree with its data: ${JSON.stringify(fields)}`);
       }
-      if (!TRANSIENT.test(event.type)) this.#note(problemsWithEvent(event));
+      this.problems.push(...contract.frame(event));
+      if (!OWN_FRAMES.test(event.type)) this.#note(problemsWithEvent(event));
     });
     const transform = (bytes, controller) => {
       read(decoder.decode(bytes, { stream: true }));
@@ -123,23 +122,27 @@ export class Api {
     return new Response(response.body.pipeThrough(new TransformStream({ transform })), response);
   }
 
-  #fetch = async (url, init) => {
+  /** The real one, watched. */
+  fetch = async (url, init) => {
     const response = await fetch(url, init);
+    const { pathname } = new URL(url);
+    const contract = contractOf(init.method, pathname);
+    const type = response.headers.get('content-type')?.split(';')[0];
     if (!response.headers.get('request-id')) this.problems.push(`no request-id from ${url}`);
-    if (response.headers.get('content-type') === 'text/event-stream')
-      return this.#watchStream(response);
-    if (response.ok) {
-      this.#note(
-        problemsWithReply(init.method, new URL(url).pathname, await response.clone().json()),
-      );
-    }
+    if (response.ok) this.problems.push(...contract.request(init.body));
+    if (init.method === 'HEAD') return response;
+    if (type === 'text/event-stream') return this.#watchStream(response, contract);
+
+    const body = await response.clone()[type === 'application/json' ? 'json' : 'text']();
+    this.problems.push(...contract.reply(response.status, type, body));
+    if (response.ok) this.#note(problemsWithReply(init.method, pathname, body));
     return response;
   };
 
   /** A body that is not a string or a Buffer is sent as JSON. */
   raw(method, path, body, { headers, signal } = {}) {
     const authorization = this.key && { authorization: `Bearer ${this.key}` };
-    return this.#fetch(this.server.url + path, {
+    return this.fetch(this.server.url + path, {
       method,
       signal,
       headers: { ...authorization, ...this.headers, ...headers },
