@@ -1,3 +1,4 @@
+import { ManagedAgentsApiError } from '../errors.js';
 import type { PagePromise } from '../page.js';
 import type { RequestOptions } from '../transport.js';
 import type {
@@ -15,8 +16,22 @@ export class Environments extends Resource {
     return this.transport.list('/v1/environments', { ...options, query });
   }
 
-  get(id: string, options?: RequestOptions): Promise<Environment> {
-    return this.transport.get('/v1/environments/{environment_id}', { ...options, ids: [id] });
+  /** An archived environment is not found, unless `includeArchived` is set. */
+  async get(
+    id: string,
+    { includeArchived, ...options }: RequestOptions & { includeArchived?: boolean } = {},
+  ): Promise<Environment> {
+    const environment = await this.transport.get('/v1/environments/{environment_id}', {
+      ...options,
+      ids: [id],
+    });
+    if (includeArchived || !environment.archived_at) return environment;
+    const error = {
+      type: 'not_found',
+      code: 'environment_archived',
+      message: `The environment ${id} is archived.`,
+    };
+    throw new ManagedAgentsApiError(404, JSON.stringify({ type: 'error', error }));
   }
 
   create(body: EnvironmentCreateParams, options?: RequestOptions): Promise<Environment> {

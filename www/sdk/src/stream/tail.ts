@@ -42,7 +42,11 @@ export function streamTail(
 
   async function readLatest() {
     const { data } = await transport.get('/v1/sessions/{session_id}/events', {
-      ...{ ids, signal, headers, timeoutMs, maxRetries: 0 },
+      ids,
+      signal,
+      headers,
+      timeoutMs,
+      maxRetries: 0,
       query: { order: 'desc', limit: 1 },
     });
     return data[0];
