@@ -292,6 +292,31 @@ managed-agents.1: managed-agents$(EXEEXT)
 completion/managed-agents: managed-agents$(EXEEXT)
 	$(AM_V_GEN)$(MKDIR_P) completion && ./managed-agents completion bash >$@
 
+# Built among the sources, so that every build directory shares it. Folders are listed too, since
+# that is how a deleted file shows.
+DASHBOARD = $(srcdir)/www/dashboard
+DASHBOARD_INPUTS = $(shell find $(DASHBOARD)/src $(srcdir)/www/sdk/src ! -name '*.d.ts') \
+	$(DASHBOARD)/build.mjs $(DASHBOARD)/tsconfig.json
+$(DASHBOARD)/node_modules/.installed: $(DASHBOARD)/package-lock.json
+	$(AM_V_GEN)cd $(DASHBOARD) && npm ci --ignore-scripts --no-audit --no-fund --loglevel error >/dev/null
+	$(AM_V_at)touch $@
+$(DASHBOARD)/dist/index.html: $(DASHBOARD)/node_modules/.installed $(DASHBOARD_INPUTS)
+	$(AM_V_GEN)node $(DASHBOARD)/build.mjs
+all-local: $(DASHBOARD)/dist/index.html
+	@test -L dashboard || ln -s $(DASHBOARD)/dist dashboard
+clean-local:
+	rm -f dashboard
+
+# Beside the programs, where the server looks for it.
+INSTALLED_DASHBOARD = $(DESTDIR)$(pkglibexecdir)/dashboard
+install-data-local: all-local
+	rm -rf '$(INSTALLED_DASHBOARD)/assets'
+	$(INSTALL) -d -m 755 '$(INSTALLED_DASHBOARD)' '$(INSTALLED_DASHBOARD)/assets'
+	$(INSTALL_DATA) dashboard/assets/* '$(INSTALLED_DASHBOARD)/assets'
+	$(INSTALL_DATA) dashboard/index.html* '$(INSTALLED_DASHBOARD)'
+uninstall-local:
+	rm -rf '$(INSTALLED_DASHBOARD)'
+
 check_PROGRAMS = unit-tests fragile-disk.so
 unit_tests_SOURCES = \
 	tests/unit/document_test.c \
@@ -324,7 +349,9 @@ print-cppflags:
 	@echo $(AM_CPPFLAGS)
 .PHONY: print-cppflags
 
-EXTRA_DIST = conf/completion.bash bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/nginx.conf.in conf/prices.yaml $(MIGRATIONS) \
-	$(OPENAPI_FILES) $(STARTER_FILES) package.json package-lock.json tests/run.mjs tests/api tests/bench tests/faults \
-	$(STARTER_FILES) $(TEMPLATE_FILES) package.json package-lock.json tests/run.mjs tests/api tests/bench tests/faults \
+EXTRA_DIST = bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/completion.bash conf/nginx.conf.in \
+	conf/prices.yaml $(MIGRATIONS) $(OPENAPI_FILES) $(STARTER_FILES) $(TEMPLATE_FILES) \
+	www/dashboard/src www/dashboard/build.mjs www/dashboard/tsconfig.json \
+	www/dashboard/package.json www/dashboard/package-lock.json www/sdk/src \
+	package.json package-lock.json tests/run.mjs tests/api tests/bench tests/browser tests/faults \
 	tests/support

@@ -16,6 +16,9 @@ PKG_CHECK_MODULES([UV], [libuv])
 PKG_CHECK_MODULES([SECCOMP], [libseccomp >= 2.5])
 PKG_CHECK_MODULES([PCRE2], [libpcre2-8 >= 10.34])
 
+AC_CHECK_PROG([HAVE_NPM], [npm], [yes])
+AS_IF([test "$HAVE_NPM" != yes], [AC_MSG_ERROR([Node.js and npm are needed to build the dashboard])])
+
 AC_ARG_ENABLE([werror], AS_HELP_STRING([--enable-werror], [treat warnings as errors]))
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

@@ -52,6 +52,7 @@ export class Server {
     const home = scratchDirectory();
     for (const name of PROGRAMS)
       fs.copyFileSync(path.join(buildDirectory, name), path.join(home, name));
+    await execute('cp', ['-RL', path.join(buildDirectory, 'dashboard'), home]);
     await execute('chown', ['-R', `${this.uid}:${this.uid}`, this.workspace, home]);
     this.program = path.join(home, 'managed-agents');
   }

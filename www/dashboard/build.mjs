@@ -12,6 +12,7 @@ process.chdir(path.dirname(fileURLToPath(import.meta.url)));
 process.umask(0o022); // nginx may run as another user
 
 const { outputFiles, metafile } = await build({
+  absWorkingDir: process.cwd(),
   entryPoints: [ENTRY],
   outdir: 'dist/assets',
   publicPath: `${BASE}/assets`,

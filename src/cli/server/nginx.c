@@ -1,5 +1,6 @@
 #include "cli/server/nginx.h"
 
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,6 +12,8 @@ EMBED(config_template, "conf/nginx.conf.in");
 
 /* A stream takes two connections, and nginx sets memory aside for all of them at once. */
 enum { MAX_CONNECTIONS = 21000, CORES_PER_WORKER = 4, MAX_WORKERS = 4, MAX_BODY_MIB = 32 };
+/* What nginx inherits, counted from CHILD_FIRST_FD. */
+enum { LISTENER, DASHBOARD, INHERITED_COUNT };
 
 static void fill_number(GString *config, const char *name, unsigned long number)
 {
@@ -31,6 +34,7 @@ static bool write_config(const char *path, const char *authority, const char *so
 	fill_number(config, "@CONNECTIONS@", MIN(files.rlim_cur, MAX_CONNECTIONS));
 	fill_number(config, "@MAX_BODY_MIB@", MAX_BODY_MIB);
 	fill_number(config, "@BACKLOG@", LISTENER_BACKLOG);
+	fill_number(config, "@DASHBOARD_FD@", CHILD_FIRST_FD + DASHBOARD);
 	g_string_replace(config, "@LISTEN@", authority, 0);
 	g_string_replace(config, "@POOL_SOCKET@", socket_path, 0);
 	return file_write(path, config->str, S_IRUSR | S_IWUSR, err);
@@ -42,17 +46,28 @@ static char *find_nginx(void)
 	return g_find_program_in_path("nginx") ?: g_find_program_in_path("/usr/sbin/nginx");
 }
 
-bool nginx_prepare(const char *directory, const struct listener *listener, char ***argv,
+static bool open_dashboard(int *fd, struct error *err)
+{
+	g_autofree char *path = stack_find_program("dashboard");
+
+	*fd = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	return *fd >= 0 || fail_errno(err, "Cannot open the dashboard's files in %s", path);
+}
+
+bool nginx_prepare(const char *directory, const struct listener *listener, struct child *nginx,
 		   int *pool_listener, struct error *err)
 {
+	static const char *const environment[] = { "NGINX=3;", NULL }; /* names its listener */
 	g_autofree char *program = find_nginx();
 	g_autofree char *config = g_build_filename(directory, "nginx.conf", NULL);
 	g_autofree char *socket_path = g_build_filename(directory, "pool.sock", NULL);
 	const char *const handed_over[] = { config, socket_path, directory };
+	int dashboard;
 
 	if (!program)
 		return fail(err, ERR_INVALID, "nginx is not installed. Install the package nginx.");
-	if (!write_config(config, listener->authority, socket_path, err) ||
+	if (!open_dashboard(&dashboard, err) ||
+	    !write_config(config, listener->authority, socket_path, err) ||
 	    !listener_open_unix(socket_path, pool_listener, err))
 		return false;
 	for (size_t i = 0; geteuid() == 0 && i < G_N_ELEMENTS(handed_over); i++) {
@@ -63,7 +78,12 @@ bool nginx_prepare(const char *directory, const struct listener *listener, char 
 	/* Its first log only gets chatter: faults at start go to standard error as well. */
 	const char *command[] = { program, "-p", directory, "-c", config, "-e", "/dev/null", NULL };
 
-	*argv = g_strdupv((char **)command);
+	*nginx = (struct child){ .name = "nginx",
+				 .argv = g_strdupv((char **)command),
+				 .environment = environment,
+				 .fds = { [LISTENER] = listener->fd, [DASHBOARD] = dashboard },
+				 .fd_count = INHERITED_COUNT,
+				 .id_under_root = NGINX_HOST_ID };
 	return true;
 }
 

@@ -117,19 +117,13 @@ static void add_program(struct supervisor *supervisor, struct child model, const
 static bool describe_children(struct supervisor *supervisor, int state_fd, int lock_fd,
 			      struct error *err)
 {
-	static const char *const nginx_environment[] = { NGINX_ENVIRONMENT, NULL };
 	struct child *nginx = &supervisor->children[supervisor->child_count++];
 	/* Writers spend their time waiting for the disk, and more of them share each flush. */
 	size_t pool_size =
 		CLAMP(2 * g_get_num_processors(), MIN_POOL_SIZE, MAX_CHILDREN - CHILD_FIRST_POOL);
 	int relay[2], runner[2];
 
-	*nginx = (struct child){ .name = "nginx",
-				 .environment = nginx_environment,
-				 .fds = { supervisor->listener.fd },
-				 .fd_count = 1,
-				 .id_under_root = NGINX_HOST_ID };
-	if (!nginx_prepare(supervisor->janitor.directory, &supervisor->listener, &nginx->argv,
+	if (!nginx_prepare(supervisor->janitor.directory, &supervisor->listener, nginx,
 			   &supervisor->pool_listener, err) ||
 	    !make_inbox(relay, err) || !make_inbox(runner, err))
 		return false;

@@ -33,3 +33,22 @@ export const usePendingCalls = () =>
     on: ['session'],
     fetch: () => client.pending.list({ limit: 99 }),
   });
+
+export const SETTINGS_KEY = ['settings'];
+
+export const useSettings = () =>
+  useLive({ key: SETTINGS_KEY, on: ['settings'], fetch: () => client.settings.get() });
+
+export const useProviders = () =>
+  useLive({
+    key: ['providers'],
+    on: ['provider'],
+    fetch: () => client.providers.list({ limit: 1000 }).all(),
+  });
+
+export const useApiKeys = () =>
+  useLive({
+    key: ['api-keys'],
+    on: ['api_key'],
+    fetch: () => client.apiKeys.list({ limit: 1000 }).all(),
+  });

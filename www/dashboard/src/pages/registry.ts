@@ -1,6 +1,19 @@
 // Every page. The routes, the navigation, the shortcuts and the command palette all come from here.
-import { Gauge, type LucideIcon } from 'lucide-react';
+import {
+  BookOpen,
+  Box,
+  Cpu,
+  Gauge,
+  KeyRound,
+  Plug,
+  Rocket,
+  ScrollText,
+  Settings,
+  Wallet,
+  type LucideIcon,
+} from 'lucide-react';
 import { lazy, type ComponentType } from 'react';
+import { SECTIONS } from './settings/sections';
 
 export const GROUPS = ['Work', 'Configure', 'Operate'] as const;
 
@@ -26,5 +39,94 @@ export const PAGES: PageEntry[] = [
     group: 'Work',
     key: 'o',
     routes: { '/': lazy(() => import('./overview/overview')) },
+  },
+  {
+    title: 'Environments',
+    path: '/environments',
+    icon: Box,
+    group: 'Configure',
+    key: 'e',
+    routes: {
+      '/environments': lazy(() => import('./environments/environments')),
+      '/environments/:id': lazy(() => import('./environments/environment')),
+    },
+    commands: { 'New environment': '/environments?new=1' },
+  },
+  {
+    title: 'Providers',
+    path: '/providers',
+    icon: Plug,
+    group: 'Configure',
+    key: 'p',
+    routes: {
+      '/providers': lazy(() => import('./providers/providers')),
+      '/providers/presets': lazy(() => import('./providers/presets')),
+      '/providers/prices': lazy(() => import('./providers/prices')),
+    },
+    commands: {
+      'New provider': '/providers?new=1',
+      'Show presets': '/providers/presets',
+      'New preset': '/providers/presets?new=1',
+      'Show prices': '/providers/prices',
+    },
+  },
+  {
+    title: 'Budgets',
+    path: '/budgets',
+    icon: Wallet,
+    group: 'Configure',
+    key: 'b',
+    routes: { '/budgets': lazy(() => import('./budgets/budgets')) },
+    commands: { 'New budget': '/budgets?new=1' },
+  },
+  {
+    title: 'API keys',
+    path: '/keys',
+    icon: KeyRound,
+    group: 'Configure',
+    key: 'k',
+    routes: { '/keys': lazy(() => import('./keys/keys')) },
+    commands: { 'New API key': '/keys?new=1' },
+  },
+  {
+    title: 'Settings',
+    path: '/settings',
+    icon: Settings,
+    group: 'Configure',
+    key: ',',
+    routes: { '/settings/:section?': lazy(() => import('./settings/settings')) },
+    commands: Object.fromEntries(
+      SECTIONS.map(({ label, value }) => [`Settings: ${label}`, `/settings/${value}`]),
+    ),
+  },
+  {
+    title: 'Runner',
+    path: '/runner',
+    icon: Cpu,
+    group: 'Operate',
+    key: 'r',
+    routes: { '/runner': lazy(() => import('./runner/runner')) },
+  },
+  {
+    title: 'Logs',
+    path: '/logs',
+    icon: ScrollText,
+    group: 'Operate',
+    key: 'l',
+    routes: { '/logs': lazy(() => import('./logs/logs')) },
+  },
+  {
+    title: 'API reference',
+    path: '/reference',
+    icon: BookOpen,
+    group: 'Operate',
+    key: 'd',
+    routes: { '/reference/:operation?': lazy(() => import('./reference/reference')) },
+  },
+  {
+    title: 'Get started',
+    path: '/welcome',
+    icon: Rocket,
+    routes: { '/welcome': lazy(() => import('./welcome/welcome')) },
   },
 ];

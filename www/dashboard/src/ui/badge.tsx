@@ -12,7 +12,7 @@ export function Badge({ tone = 'neutral', children }: { tone?: Tone; children: R
 }
 
 /** A state, as a dot and its name. The dot of one that is `active` pulses. */
-export function Status(props: { tone: Tone; active?: boolean; children: ReactNode }) {
+export function Status(props: { tone: Tone; active?: boolean; children?: ReactNode }) {
   return (
     <span className="status" data-tone={props.tone} data-active={props.active || undefined}>
       {props.children}

@@ -5,7 +5,7 @@ import { FormState } from './form';
 import { Select, type SelectProps } from './select';
 import './input.css';
 
-interface FieldProps {
+export interface FieldProps {
   /** The path by which the server's errors name it. */
   name: string;
   label: string;
@@ -21,7 +21,9 @@ export function Field({ name, label, hint, children }: FieldProps & { children: 
       {children}
       {issue && (
         <Base.Error className="field-error" role="alert" match>
-          {issue.message}
+          {issue.message.startsWith(`${name} `)
+            ? label + issue.message.slice(name.length)
+            : issue.message}
         </Base.Error>
       )}
       {hint && <Base.Description className="field-hint">{hint}</Base.Description>}

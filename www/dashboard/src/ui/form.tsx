@@ -1,4 +1,4 @@
-import { createContext, useRef, useState, type ReactNode, type SubmitEvent } from 'react';
+import { createContext, use, useRef, useState, type ReactNode, type SubmitEvent } from 'react';
 import { issuesOf, messageOf, type Issue } from '@/api/errors';
 import { refreshAll } from '@/api/queries';
 import { Button } from './button';
@@ -19,18 +19,26 @@ export function useForm<T extends object>(initial: T) {
   return { values, set, field };
 }
 
-/** Whether the form is being sent, and the faults that its fields show. */
-export const FormState = createContext({ busy: false, issues: [] as Issue[] });
+type Task = () => Promise<unknown>;
+
+interface State {
+  /** What it is doing: `submit`, or the title of a FormButton. */
+  busy?: string;
+  issues: Issue[];
+  attempt?: (name: string, task: Task) => Promise<void>;
+}
+
+export const FormState = createContext<State>({ issues: [] });
 
 interface FormProps {
   /** If it throws, each issue is shown at the field that its path names, and the rest at the top. */
-  onSubmit: () => Promise<unknown>;
+  onSubmit: Task;
   children: ReactNode;
 }
 
 export function Form({ onSubmit, children }: FormProps) {
   const form = useRef<HTMLFormElement>(null);
-  const [busy, setBusy] = useState(false);
+  const [busy, setBusy] = useState<string>();
   const [issues, setIssues] = useState<Issue[]>([]);
   const [problem, setProblem] = useState('');
 
@@ -45,26 +53,29 @@ export function Form({ onSubmit, children }: FormProps) {
     all.map(fieldOf).find(Boolean)?.querySelector<HTMLElement>('.input')?.focus();
   }
 
-  async function submit(event: SubmitEvent) {
-    event.preventDefault();
-    event.stopPropagation(); // to a form around the dialog that this one is in
+  async function attempt(name: string, task: Task) {
     if (busy) return;
-    setBusy(true);
+    setBusy(name);
     setIssues([]);
     setProblem('');
     try {
-      await onSubmit();
-      refreshAll();
+      await task();
     } catch (error) {
       show(error);
     }
-    setBusy(false);
+    setBusy(undefined);
+  }
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    event.stopPropagation(); // to a form around the dialog that this one is in
+    void attempt('submit', () => onSubmit().then(refreshAll));
   }
 
   return (
-    <form ref={form} className="stack" onSubmit={(event) => void submit(event)} noValidate>
+    <form ref={form} className="stack" onSubmit={submit} noValidate>
       {problem && <Notice tone="danger">{problem}</Notice>}
-      <FormState value={{ busy, issues }}>{children}</FormState>
+      <FormState value={{ busy, issues, attempt }}>{children}</FormState>
     </form>
   );
 }
@@ -78,21 +89,28 @@ interface FormActionsProps {
 }
 
 export function FormActions({ submit, danger, disabled, children }: FormActionsProps) {
+  const { busy } = use(FormState);
   return (
     <div className="form-actions">
       {children}
-      <FormState.Consumer>
-        {({ busy }) => (
-          <Button
-            type="submit"
-            variant={danger ? 'danger' : 'primary'}
-            busy={busy}
-            disabled={disabled}
-          >
-            {submit}
-          </Button>
-        )}
-      </FormState.Consumer>
+      <Button
+        type="submit"
+        variant={danger ? 'danger' : 'primary'}
+        busy={busy === 'submit'}
+        disabled={disabled}
+      >
+        {submit}
+      </Button>
     </div>
+  );
+}
+
+/** A second thing to do with a form's values. Its errors are shown as those of submitting are. */
+export function FormButton({ run, children }: { run: Task; children: string }) {
+  const { busy, attempt } = use(FormState);
+  return (
+    <Button busy={busy === children} onClick={() => void attempt?.(children, run)}>
+      {children}
+    </Button>
   );
 }
