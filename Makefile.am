@@ -352,6 +352,7 @@ print-cppflags:
 EXTRA_DIST = bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/completion.bash conf/nginx.conf.in \
 	conf/prices.yaml $(MIGRATIONS) $(OPENAPI_FILES) $(STARTER_FILES) $(TEMPLATE_FILES) \
 	www/dashboard/src www/dashboard/build.mjs www/dashboard/tsconfig.json \
-	www/dashboard/package.json www/dashboard/package-lock.json www/sdk/src \
+	www/dashboard/package.json www/dashboard/package-lock.json \
+	www/sdk/src www/sdk/package.json www/sdk/tsconfig.json \
 	package.json package-lock.json tests/run.mjs tests/api tests/bench tests/browser tests/faults \
 	tests/support

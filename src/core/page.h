@@ -15,17 +15,17 @@ enum { PAGE_MAX_LIMIT = 1000 };
 /* The query parameters of every list. */
 #define PAGE_FIELDS \
 	{ MEMBER("limit", FIELD_INTEGER), .min = 1, .max = PAGE_MAX_LIMIT }, \
-	{ MEMBER("page", FIELD_TEXT) }, \
-	{ MEMBER("after_id", FIELD_TEXT) }, \
-	{ MEMBER("before_id", FIELD_TEXT) }, \
+	{ MEMBER("page", FIELD_TEXT), .doc = "A next_page or prev_page, or a number from 1." }, \
+	{ MEMBER("after_id", FIELD_TEXT), .doc = "Start after the item with this id." }, \
+	{ MEMBER("before_id", FIELD_TEXT), .doc = "End before the item with this id." }, \
 	{ MEMBER("order", FIELD_TEXT), CHOICES("asc", "desc") }
 
 /* Those of a list whose SQL uses :from and :to, the bounds that these set, both inclusive. */
 #define PAGE_TIME_FIELDS \
-	{ MEMBER("created_at[gt]", FIELD_TEXT) }, \
-	{ MEMBER("created_at[gte]", FIELD_TEXT) }, \
-	{ MEMBER("created_at[lt]", FIELD_TEXT) }, \
-	{ MEMBER("created_at[lte]", FIELD_TEXT) }
+	{ MEMBER("created_at[gt]", FIELD_TEXT), .doc = "An RFC 3339 time." }, \
+	{ MEMBER("created_at[gte]", FIELD_TEXT), .doc = "An RFC 3339 time." }, \
+	{ MEMBER("created_at[lt]", FIELD_TEXT), .doc = "An RFC 3339 time." }, \
+	{ MEMBER("created_at[lte]", FIELD_TEXT), .doc = "An RFC 3339 time." }
 /* clang-format on */
 
 /*

@@ -43,6 +43,14 @@ describe('the TypeScript client', () => {
     }
   });
 
+  test('a page from some other server is named as such', async () => {
+    const { client } = meddled(
+      () => new Response('<p>', { headers: { 'content-type': 'text/html' } }),
+    );
+    await assert.rejects(client.agents.list(), /text\/html. Is baseUrl right/);
+    await assert.rejects(collect(client.changes.stream()), /not answer with a stream/);
+  });
+
   test('it sends its key and the extra headers, and no anthropic-version', async () => {
     let count = 0;
     const headers = () => ({ 'X-Count': `${++count}`, 'x-who': 'client' });

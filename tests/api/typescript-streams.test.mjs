@@ -158,6 +158,25 @@ describe("the TypeScript SDK's streams", () => {
     }
   });
 
+  test('a queued message is followed through a restart, to the end of its own turn', async (t) => {
+    const own = await ownStack(t, { limits: { drain_seconds: 0 } });
+    const { sessions } = clientOf(own);
+    const session = await own.api.session();
+    own.model.fallback = { text: ['Busy', gate()] };
+    await sessions.sendMessage(session.id, 'First.');
+    await until(() => own.model.requests.length);
+    const events = [];
+    const done = collect(sessions.chat(session.id, own.model.script('Yours.')), events);
+    await until(() => events.length);
+    own.model.fallback = 'done';
+    await own.server.restart();
+    await done;
+    assert.equal(events[0].processed_at, null);
+    assert.match(deltas(events), /^(done)?Yours.$/);
+    assert.deepEqual(events.at(-1), (await session.settled()).at(-1));
+    assert.equal(ofType(await session.events(), 'user.message').length, 2);
+  });
+
   test('a tail that joins in mid-reply gets the text so far', async () => {
     const { session, rest, both } = await halfway(stack);
     const late = [];

@@ -34,6 +34,10 @@ export interface Call<Body = unknown, Parameters = Query> extends RequestOptions
   body?: Body;
 }
 
+export function mediaTypeOf(response: Response): string | undefined {
+  return response.headers.get('content-type')?.split(';')[0];
+}
+
 /** Makes requests. Paths, bodies and replies are checked against the OpenAPI document's types. */
 export class Transport {
   readonly #options: ClientOptions;
@@ -47,7 +51,7 @@ export class Transport {
   }
 
   get<P extends PathFor<'get'>>(path: P, call?: Call<never, QueryOf<P>>) {
-    return this.request<ReplyOf<'get', P>>('get', path, call as Call);
+    return this.request<ReplyOf<'get', P>>('get', path, call);
   }
 
   post<P extends PathFor<'post'>>(path: P, call?: Call<BodyOf<'post', P>, never>) {
@@ -91,9 +95,10 @@ export class Transport {
     const { response, exchange } = await this.open(method, path, call);
     try {
       const text = await exchange.wait(response.text(), this.#timeoutMs(call));
-      return response.headers.get('content-type')?.startsWith('text/plain')
-        ? text
-        : JSON.parse(text);
+      const type = mediaTypeOf(response);
+      if (type === 'application/json') return JSON.parse(text);
+      if (type === 'text/plain') return text;
+      throw new TypeError(`${response.url} answered with ${type}. Is baseUrl right?`);
     } finally {
       exchange.release();
     }

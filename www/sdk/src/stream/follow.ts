@@ -1,7 +1,7 @@
 // Keeps a stream going over any number of connections.
 import { ManagedAgentsApiError, ManagedAgentsConnectionError } from '../errors.js';
 import { backOff, isPassing } from '../retry.js';
-import type { Call, RequestOptions, Transport } from '../transport.js';
+import { mediaTypeOf, type Call, type RequestOptions, type Transport } from '../transport.js';
 import type { Method } from '../wire.js';
 import { SseParser } from './sse.js';
 
@@ -57,7 +57,7 @@ async function* connect<Frame, Event>(
     headers: { ...headers, ...call.headers },
   });
   try {
-    if (!response.body || !response.headers.get('content-type')?.startsWith('text/event-stream'))
+    if (!response.body || mediaTypeOf(response) !== 'text/event-stream')
       throw new TypeError(`${response.url} did not answer with a stream of events.`);
     const reader = response.body.getReader();
     const parser = new SseParser();
