@@ -25,14 +25,14 @@ addEventListener(
 );
 
 /** `keys` is `c`, `g s` or `mod+k`. Only those with `mod` work in a field or a popup. */
-export function useShortcut(keys: string | undefined, run: () => void) {
+export function useShortcut(keys: string | undefined, run: (event: KeyboardEvent) => unknown) {
   const onMatch = useEffectEvent(run);
 
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent) {
       if (typed.keys !== keys) return;
       event.preventDefault();
-      onMatch();
+      onMatch(event);
     }
     addEventListener('keydown', onKeyDown);
     return () => removeEventListener('keydown', onKeyDown);

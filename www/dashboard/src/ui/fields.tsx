@@ -44,6 +44,8 @@ interface TextFieldProps extends FieldProps {
   inputMode?: 'numeric' | 'decimal';
   /** Makes it a text area. */
   rows?: number;
+  /** The id of a datalist of suggestions. */
+  list?: string;
   mono?: boolean;
   autoFocus?: boolean;
   disabled?: boolean;

@@ -1,0 +1,71 @@
+import { Check, Pencil, Reply, X } from 'lucide-react';
+import { useState } from 'react';
+import { client } from '@/api/client';
+import { useAction } from '@/api/queries';
+import { useShortcut } from '@/lib/use-shortcut';
+import { Button } from '@/ui/button';
+import { type AnswerProps, DenyForm, EditForm, ResultForm } from './answer-forms';
+import { Arguments } from './arguments';
+import './calls.css';
+
+const FORMS = { edit: EditForm, deny: DenyForm, result: ResultForm };
+
+interface DecisionProps extends AnswerProps {
+  awaits: 'confirmation' | 'result';
+  /** Whether single keys answer this call. */
+  hasKeys?: boolean;
+}
+
+/** The arguments of a call that waits, and the ways to answer it. */
+export function Decision({ awaits, hasKeys, onCancel, ...answer }: DecisionProps) {
+  const { sessionId, call, onAnswered } = answer;
+  const [mode, setMode] = useState<keyof typeof FORMS>();
+  const approve = useAction(() => client.sessions.approveTool(sessionId, call.id).then(onAnswered));
+  const keyFor = (key: string, kind: typeof awaits) =>
+    hasKeys && !mode && awaits === kind ? key : undefined;
+
+  // A key that is held down must not approve one call after another.
+  useShortcut(keyFor('a', 'confirmation'), ({ repeat }) => !repeat && approve.mutate());
+  useShortcut(keyFor('e', 'confirmation'), () => setMode('edit'));
+  useShortcut(keyFor('d', 'confirmation'), () => setMode('deny'));
+  useShortcut(keyFor('r', 'result'), () => setMode('result'));
+
+  function cancel() {
+    setMode(undefined);
+    onCancel?.();
+  }
+
+  const AnswerForm = mode && FORMS[mode];
+  return (
+    <div className="decision">
+      {mode !== 'edit' && <Arguments call={call} lines={40} />}
+      {AnswerForm && <AnswerForm {...answer} onCancel={cancel} />}
+      {!mode && awaits === 'confirmation' && (
+        <div className="decision-buttons">
+          <Button
+            variant="primary"
+            icon={Check}
+            busy={approve.isPending}
+            onClick={() => approve.mutate()}
+          >
+            Approve
+          </Button>
+          <Button icon={Pencil} onClick={() => setMode('edit')}>
+            Edit
+          </Button>
+          <Button icon={X} onClick={() => setMode('deny')}>
+            Deny
+          </Button>
+        </div>
+      )}
+      {!mode && awaits === 'result' && (
+        <div className="decision-buttons">
+          <Button icon={Reply} onClick={() => setMode('result')}>
+            Answer
+          </Button>
+          <span className="muted">The program that owns this tool usually does.</span>
+        </div>
+      )}
+    </div>
+  );
+}

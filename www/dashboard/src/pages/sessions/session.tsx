@@ -1,0 +1,113 @@
+import { Bot, Bug, MessageSquare } from 'lucide-react';
+import type { Session } from 'managed-agents/sdk';
+import { lazy, Suspense } from 'react';
+import { Link, useLocation, useParams } from 'wouter';
+import { messageOf, statusOf } from '@/api/errors';
+import { formatCost, formatCount } from '@/lib/format';
+import { Button } from '@/ui/button';
+import { Page } from '@/ui/page';
+import { Failure, Notice, Skeleton } from '@/ui/states';
+import { Tabs } from '@/ui/tabs';
+import { SessionMenu, titleOf } from './actions';
+import { useSessionLog } from './log/use-session-log';
+import { useSession } from './queries';
+import { SessionStatus } from './status';
+import { TranscriptView } from './transcript/view';
+import './session.css';
+
+const DebugView = lazy(() => import('./debug/view'));
+
+const PARENT = { title: 'Sessions', href: '/sessions' };
+const NANO_USD_A_CENT = 1e7;
+const VIEWS = [
+  { value: 'transcript', label: 'Transcript', icon: MessageSquare },
+  { value: 'debug', label: 'Debug', icon: Bug },
+];
+
+function Facts({ session: { agent, usage } }: { session: Session }) {
+  return (
+    <div className="session-facts push">
+      <Link href={`/agents/${agent.id}`} className="row">
+        <Bot aria-hidden />
+        <span className="truncate">{agent.name}</span>
+        <span className="wide-only">v{agent.version}</span>
+      </Link>
+      <span className="wide-only">
+        {formatCount(usage.input_tokens + usage.output_tokens)} tokens
+      </span>
+      {usage.list_cost && (
+        <span className="wide-only">
+          {formatCost(Number(usage.list_cost.amount) * NANO_USD_A_CENT)}
+        </span>
+      )}
+    </div>
+  );
+}
+
+function SessionPage({ id, view, panel }: { id: string; view?: string; panel?: string }) {
+  const [, navigate] = useLocation();
+  const query = useSession(id);
+  const log = useSessionLog(id);
+  const session = statusOf(query.error) === 404 ? undefined : query.data;
+
+  if (!session || log.loaded === 'nothing') {
+    const error = query.error ?? log.error;
+    const retry = () => void query.refetch().then(log.retry);
+    return (
+      <Page title="Session" parent={PARENT}>
+        {error ? <Failure error={error} retry={retry} /> : <Skeleton />}
+      </Page>
+    );
+  }
+
+  const activity = log.activity ?? session.status;
+  const isDebug = view === 'debug';
+  return (
+    <Page
+      title={titleOf(session)}
+      parent={PARENT}
+      layout="fill"
+      status={
+        <span className="session-status" role="status">
+          <SessionStatus activity={activity} />
+        </span>
+      }
+      actions={<SessionMenu session={session} onDeleted={() => navigate(PARENT.href)} />}
+      toolbar={
+        <>
+          <Tabs
+            label="View"
+            options={VIEWS}
+            value={isDebug ? 'debug' : 'transcript'}
+            onChange={(next) => navigate(`/sessions/${id}${next === 'debug' ? '/debug' : ''}`)}
+          />
+          <Facts session={session} />
+        </>
+      }
+    >
+      {log.error && (
+        <div className="session-problem">
+          <Notice
+            tone="danger"
+            title="This session is no longer being followed"
+            action={<Button onClick={log.retry}>Try again</Button>}
+          >
+            {messageOf(log.error)}
+          </Notice>
+        </div>
+      )}
+      {isDebug ? (
+        <Suspense fallback={<Skeleton />}>
+          <DebugView session={session} log={log} panel={panel} />
+        </Suspense>
+      ) : (
+        <TranscriptView session={session} log={log} activity={activity} />
+      )}
+    </Page>
+  );
+}
+
+export default function SessionRoute() {
+  const { id, view, panel } = useParams<{ id: string; view?: string; panel?: string }>();
+  return <SessionPage key={id} id={id} view={view} panel={panel} />;
+}

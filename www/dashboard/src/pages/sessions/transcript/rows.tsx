@@ -1,0 +1,97 @@
+import { Brain, RefreshCw } from 'lucide-react';
+import { memo } from 'react';
+import { Blocks } from '@/content/blocks';
+import { Clipped } from '@/content/clipped';
+import { Markdown } from '@/content/markdown';
+import { formatDateTime, sentenceCase } from '@/lib/format';
+import { Notice } from '@/ui/states';
+import type { Fault, Message, Row, Thought } from '../log/transcript';
+import { ThoughtText } from '../thought-text';
+import { CallRow } from './call-row';
+import { Disclosure } from './disclosure';
+import './rows.css';
+
+const TYPED_LIMITS = { lines: 24, characters: 4000 };
+
+function MessageRow({ message: { role, state, content, at } }: { message: Message }) {
+  if (role === 'agent') {
+    return (
+      <article className="agent-message" aria-label="Agent" aria-busy={state === 'streaming'}>
+        <Blocks content={content}>{(text) => <Markdown text={text} />}</Blocks>
+      </article>
+    );
+  }
+  const name = role === 'user' ? 'User' : 'System';
+  return (
+    <article className="user-message" aria-label={name} data-state={state}>
+      <div>
+        <Blocks content={content}>
+          {(text) => (
+            <Clipped text={text} limits={TYPED_LIMITS}>
+              {(shown) => <p>{shown}</p>}
+            </Clipped>
+          )}
+        </Blocks>
+      </div>
+      <footer>
+        {role === 'system' && 'System instruction · '}
+        {at ? formatDateTime(at) : 'Queued'}
+      </footer>
+    </article>
+  );
+}
+
+function ThoughtRow({ sessionId, thought }: { sessionId: string; thought: Thought }) {
+  const { id, isStreaming } = thought;
+  const summary = (
+    <span className="call-title">
+      <Brain aria-hidden />
+      <span className="muted">{isStreaming ? 'Thinking…' : 'Thinking'}</span>
+    </span>
+  );
+  return (
+    <Disclosure id={id} summary={summary}>
+      {isStreaming ? (
+        <p className="call-remark">The text comes when the reply is complete.</p>
+      ) : (
+        <ThoughtText sessionId={sessionId} id={id} />
+      )}
+    </Disclosure>
+  );
+}
+
+function FaultRow({ fault: { type, message, isRetried } }: { fault: Fault }) {
+  if (isRetried) {
+    return (
+      <p className="retried-fault">
+        <RefreshCw aria-hidden />
+        <span>
+          <strong>Retrying.</strong> {message}
+        </span>
+      </p>
+    );
+  }
+  return (
+    <Notice tone="danger" title={sentenceCase(type.replace(/_error$/, ''))}>
+      {message}
+    </Notice>
+  );
+}
+
+export const TranscriptRow = memo(function TranscriptRow({
+  sessionId,
+  row,
+}: {
+  sessionId: string;
+  row: Row;
+}) {
+  return (
+    <div className="transcript-column transcript-row" data-kind={row.kind}>
+      {row.kind === 'message' && <MessageRow message={row} />}
+      {row.kind === 'call' && <CallRow sessionId={sessionId} call={row} />}
+      {row.kind === 'thought' && <ThoughtRow sessionId={sessionId} thought={row} />}
+      {row.kind === 'fault' && <FaultRow fault={row} />}
+      {row.kind === 'notice' && <p className="transcript-notice">{row.text}</p>}
+    </div>
+  );
+});

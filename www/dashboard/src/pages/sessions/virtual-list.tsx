@@ -1,0 +1,94 @@
+import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
+import { ArrowDown } from 'lucide-react';
+import {
+  type ReactNode,
+  type Ref,
+  useCallback,
+  useImperativeHandle,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+} from 'react';
+import { Button } from '@/ui/button';
+import './virtual-list.css';
+
+/** Within this many pixels of the end, the list follows what is added. */
+const END_SLACK = 48;
+
+export interface VirtualListHandle {
+  scrollToEnd: () => void;
+}
+
+interface VirtualListProps<T> {
+  label: string;
+  items: readonly T[];
+  keyOf: (item: T) => string | number;
+  /** A guess, in pixels, for the rows that have not been drawn. */
+  rowHeight: number;
+  padding?: number;
+  /** A row that holds what the user types stays drawn when it is out of sight. */
+  isPinned?: (item: T) => boolean;
+  /** The row to open at. By default, the last. */
+  startIndex?: number;
+  ref?: Ref<VirtualListHandle>;
+  children: (item: T) => ReactNode;
+}
+
+/** Draws only the rows in sight. It stays at its end until the user scrolls up. */
+export function VirtualList<T>(props: VirtualListProps<T>) {
+  const { label, items, keyOf, rowHeight, padding = 0, isPinned, ref, children } = props;
+  const scroller = useRef<HTMLDivElement>(null);
+  const startIndex = useRef(props.startIndex);
+  const pinned = useMemo(
+    () => (isPinned ? items.flatMap((item, index) => (isPinned(item) ? index : [])) : []),
+    [items, isPinned],
+  );
+  const list = useVirtualizer({
+    count: items.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => keyOf(items[index] as T), [items, keyOf]),
+    estimateSize: () => rowHeight,
+    rangeExtractor: useCallback(
+      (range: Parameters<typeof defaultRangeExtractor>[0]) =>
+        [...new Set([...defaultRangeExtractor(range), ...pinned])].sort((a, b) => a - b),
+      [pinned],
+    ),
+    overscan: 6,
+    paddingStart: padding,
+    paddingEnd: padding,
+    anchorTo: 'end',
+    followOnAppend: true,
+    scrollEndThreshold: END_SLACK,
+  });
+
+  useImperativeHandle(ref, () => list, [list]);
+  useLayoutEffect(() => {
+    if (startIndex.current === undefined) list.scrollToEnd();
+    else list.scrollToIndex(startIndex.current, { align: 'center' });
+  }, [list]);
+
+  return (
+    <div className="virtual">
+      <div
+        ref={scroller}
+        className="virtual-scroller"
+        role="region"
+        aria-label={label}
+        tabIndex={0}
+      >
+        <div style={{ height: list.getTotalSize() }}>
+          {list.getVirtualItems().map(({ key, index, start }) => (
+            <div key={key} ref={list.measureElement} data-index={index} style={{ top: start }}>
+              {children(items[index] as T)}
+            </div>
+          ))}
+        </div>
+      </div>
+      {!list.isAtEnd() && (
+        <Button size="small" icon={ArrowDown} onClick={() => list.scrollToEnd()}>
+          Latest
+        </Button>
+      )}
+    </div>
+  );
+}
