@@ -1,6 +1,6 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir) -I$(srcdir)/src \
 	-DSOURCE_ROOT='"$(srcdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
-	$(BASE_CFLAGS) $(CURL_CFLAGS) $(FCGI_CFLAGS) $(UV_CFLAGS) $(SECCOMP_CFLAGS) $(PCRE2_CFLAGS)
+	$(BASE_CFLAGS) $(CURL_CFLAGS) $(EDIT_CFLAGS) $(FCGI_CFLAGS) $(UV_CFLAGS) $(SECCOMP_CFLAGS) $(PCRE2_CFLAGS)
 WARNINGS = -std=gnu17 -Wall -Wextra -Wno-unused-parameter -Wshadow -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(WERROR)
 AM_CFLAGS = $(WARNINGS) $(SANITIZE) -pthread
@@ -8,8 +8,8 @@ AM_LDFLAGS = -Wl,--as-needed
 LDADD = libcore.a $(BASE_LIBS) -lm
 
 bin_PROGRAMS = managed-agents
-pkglibexec_PROGRAMS = ma-pool ma-relay ma-runner ma-toolserver
 noinst_PROGRAMS = print-openapi
+pkglibexec_PROGRAMS = ma-pool ma-relay ma-runner ma-sandbox-trial ma-toolserver
 noinst_LIBRARIES = libcore.a libfront.a libjobs.a
 
 libcore_a_SOURCES = \
@@ -194,7 +194,9 @@ managed_agents_SOURCES = \
 	src/cli/exit_status.c src/cli/exit_status.h \
 	src/cli/format.c src/cli/format.h \
 	src/cli/help.c src/cli/help.h \
+	src/cli/input.c src/cli/input.h \
 	src/cli/interrupt.c src/cli/interrupt.h \
+	src/cli/key_input.c src/cli/key_input.h \
 	src/cli/main.c \
 	src/cli/manual.c src/cli/manual.h \
 	src/cli/progress.c src/cli/progress.h \
@@ -206,25 +208,50 @@ managed_agents_SOURCES = \
 	src/cli/terminal.c src/cli/terminal.h \
 	src/cli/transfer.c src/cli/transfer.h \
 	src/cli/view.c src/cli/view.h \
+	src/cli/chat/approval.c src/cli/chat/approval.h \
+	src/cli/chat/feed.c src/cli/chat/feed.h \
+	src/cli/chat/narrator.c src/cli/chat/narrator.h \
+	src/cli/chat/prompt.c src/cli/chat/prompt.h \
+	src/cli/chat/requests.c src/cli/chat/requests.h \
+	src/cli/chat/turn.c src/cli/chat/turn.h \
+	src/cli/commands/api.c \
+	src/cli/commands/api_keys.c \
+	src/cli/commands/budgets.c \
 	src/cli/commands/chat.c \
 	src/cli/commands/commands.h \
 	src/cli/commands/completion.c \
+	src/cli/commands/doctor.c \
 	src/cli/commands/environments.c \
 	src/cli/commands/init.c src/cli/commands/init.h \
 	src/cli/commands/list.c \
+	src/cli/commands/logs.c \
+	src/cli/commands/presets.c \
+	src/cli/commands/providers.c \
 	src/cli/commands/reload.c src/cli/commands/reload.h \
 	src/cli/commands/root.c \
+	src/cli/commands/runner.c \
+	src/cli/commands/runs.c \
 	src/cli/commands/secrets.c \
+	src/cli/commands/session.c src/cli/commands/session.h \
+	src/cli/commands/session_calls.c \
+	src/cli/commands/session_events.c \
+	src/cli/commands/settings.c \
 	src/cli/commands/start.c \
 	src/cli/commands/template.c \
+	src/cli/commands/usage.c \
 	src/cli/commands/workspace.c \
+	src/cli/doctor/checks.h \
+	src/cli/doctor/machine.c \
+	src/cli/doctor/provider.c \
+	src/cli/doctor/server.c \
+	src/cli/doctor/state.c \
 	src/cli/server/child.c src/cli/server/child.h \
 	src/cli/server/janitor.c src/cli/server/janitor.h \
 	src/cli/server/listener.c src/cli/server/listener.h \
 	src/cli/server/nginx.c src/cli/server/nginx.h \
 	src/cli/server/supervisor.c src/cli/server/supervisor.h \
 	src/cli/server/workspace_lock.c src/cli/server/workspace_lock.h
-managed_agents_LDADD = $(LDADD) $(CURL_LIBS)
+managed_agents_LDADD = $(LDADD) $(CURL_LIBS) $(EDIT_LIBS)
 
 ma_pool_SOURCES = fcgi/pool.c
 ma_pool_LDADD = libfront.a $(LDADD) $(FCGI_LIBS)
@@ -237,6 +264,9 @@ print_openapi_LDADD = libfront.a $(LDADD)
 
 ma_runner_SOURCES = jobs/runner.c
 ma_runner_LDADD = libjobs.a $(LDADD) $(CURL_LIBS) $(UV_LIBS) $(SECCOMP_LIBS)
+
+ma_sandbox_trial_SOURCES = jobs/trial/trial.c
+ma_sandbox_trial_LDADD = libjobs.a $(LDADD) $(SECCOMP_LIBS)
 
 # Static, so that it runs whatever a sandbox holds.
 ma_toolserver_SOURCES = \

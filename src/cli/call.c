@@ -1,8 +1,7 @@
 #include "cli/call.h"
 
-#include <string.h>
-
 #include "cli/client.h"
+#include "cli/exit_status.h"
 
 static char *fill_in(const char *line, json_object *answer)
 {
@@ -18,16 +17,31 @@ static char *fill_in(const char *line, json_object *answer)
 	return g_string_free(out, false);
 }
 
+char *call_path(const struct call *call, char **operands)
+{
+	g_autofree char *base = client_path(call->path, operands);
+	GString *path = g_string_new(base);
+
+	for (const struct filter *filter = call->filters; filter && filter->name; filter++)
+		client_add_query(path, filter->name, *filter->value);
+	return g_string_free(path, false);
+}
+
 bool call_run(const struct call *call, char **operands, const char *body, struct error *err)
 {
-	g_autofree char *path = client_path(call->path, operands);
+	g_autofree char *path = call_path(call, operands);
 	auto_json json_object *answer = NULL;
+	int limit = call->limit ? *call->limit : 0;
 
-	if (call->table ? !client_list(path, CLIENT_ALL, &answer, err)
-			: !client_call(call->method ?: "GET", path, body, &answer, err))
+	if (limit < 0)
+		return fail_usage(err, "--limit must not be negative.");
+	if (call->table && !call->is_unpaged
+		    ? !client_list(path, limit ? (size_t)limit : CLIENT_ALL, &answer, err)
+		    : !client_call(call->method ?: "GET", path, body, &answer, err))
 		return false;
 	if (call->table) {
-		view_table(call->table, answer, call->when_empty);
+		view_table(call->table, call->is_unpaged ? json_get(answer, "data") : answer,
+			   call->when_empty);
 	} else if (call->details) {
 		view_details(call->details, answer);
 	} else {

@@ -11,6 +11,8 @@
 
 /* Replaces each "{}" with the next of `parts`, escaped. The caller owns the result. */
 char *client_path(const char *pattern, char *const *parts);
+#define CLIENT_PATH(pattern, ...)                                                                  \
+	client_path(pattern, (char *const *)(const char *[]){ __VA_ARGS__ })
 /* Adds a query parameter, unless `value` is NULL. */
 void client_add_query(GString *path, const char *name, const char *value);
 

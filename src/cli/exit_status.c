@@ -11,6 +11,7 @@ const struct exit_meaning exit_meanings[] = {
 	{ EXIT_CONFLICT, NULL, "It cannot be done in the present state" },
 	{ EXIT_UNREACHABLE, "unreachable", "No server answers" },
 	{ EXIT_TURN_FAILED, "turn_failed", "The agent's turn ended without finishing" },
+	{ EXIT_WAITING, "waiting", "The turn waits for an approval or a custom tool" },
 	{ EXIT_INTERRUPTED, "interrupted", "Ctrl-C" },
 	{ 0 },
 };
@@ -21,6 +22,8 @@ int exit_status_of(const struct error *err)
 		if (!g_strcmp0(row->code, err->code))
 			return row->status;
 	}
+	if (!g_strcmp0(err->code, CODE_NOT_LISTENING))
+		return EXIT_UNREACHABLE;
 	switch (err->kind) {
 	case ERR_NOT_FOUND:
 		return EXIT_NOT_FOUND;

@@ -82,3 +82,10 @@ char *format_size(json_object *value)
 {
 	return g_format_size(json_object_get_uint64(value));
 }
+
+char *format_cents(json_object *value)
+{
+	int64_t cents = json_object_get_int64(value);
+
+	return g_strdup_printf("$%" PRId64 ".%02" PRId64, cents / 100, cents % 100);
+}

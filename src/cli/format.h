@@ -13,5 +13,7 @@ formatter format_age;
 formatter format_duration;
 /* Billionths of a dollar, as "$0.0150". */
 formatter format_nano_usd;
+/* Whole cents, as "$25.00". */
+formatter format_cents;
 /* Bytes, as "1.2 MB". */
 formatter format_size;

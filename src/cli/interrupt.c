@@ -10,11 +10,14 @@ static void on_interrupt(int signal)
 	eventfd_write(presses, 1);
 }
 
-void interrupt_catch(void)
+void interrupt_catch(bool is_caught)
 {
-	presses = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-	sigaction(SIGINT, &(struct sigaction){ .sa_handler = on_interrupt, .sa_flags = SA_RESTART },
-		  NULL);
+	struct sigaction action = { .sa_handler = is_caught ? on_interrupt : SIG_DFL,
+				    .sa_flags = SA_RESTART };
+
+	if (presses < 0)
+		presses = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	sigaction(SIGINT, &action, NULL);
 }
 
 int interrupt_fd(void)

@@ -3,9 +3,9 @@
 
 #include <stdbool.h>
 
-/* From now on, Ctrl-C does not end the program. */
-void interrupt_catch(void);
-/* Readable while a Ctrl-C has not been taken. -1 if they are not caught. */
+/* While it is caught, Ctrl-C does not end the program. */
+void interrupt_catch(bool is_caught);
+/* Readable while a Ctrl-C has not been taken. -1 if none was ever caught. */
 int interrupt_fd(void);
 /* Whether Ctrl-C was pressed since the last call. */
 bool interrupt_take(void);

@@ -170,11 +170,8 @@ int main(int argc, char **argv)
 
 	int status = exit_status_of(&err);
 
-	if (*err.message) {
-		terminal_print_styled(stderr, STYLE_BAD, "Error:");
-		terminal_print(stderr, " %s\n", err.message);
-		if (status == EXIT_USAGE)
-			terminal_print(stderr, "See `%s --help`.\n", path->str);
-	}
+	terminal_print_error(&err);
+	if (status == EXIT_USAGE && *err.message)
+		terminal_print(stderr, "See `%s --help`.\n", path->str);
 	return status;
 }

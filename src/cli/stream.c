@@ -10,12 +10,12 @@ static bool on_event(void *context, const char *data, size_t size, struct error 
 	return true;
 }
 
-bool stream_open(struct stream *stream, const char *path, const char *body, struct error *err)
+bool stream_open(struct stream *stream, const char *path, struct error *err)
 {
 	auto_transfer struct transfer *transfer = NULL;
 
 	stream_close(stream);
-	if (!transfer_start(body ? "POST" : "GET", path, body, &transfer, err))
+	if (!transfer_start("GET", path, NULL, &transfer, err))
 		return false;
 	while (transfer->status != 200) {
 		if (!transfer_advance(transfer, err))

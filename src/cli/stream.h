@@ -12,8 +12,8 @@ struct stream {
 	GQueue events;
 };
 
-/* Returns once the server has accepted the request. A `body` makes it a POST. */
-bool stream_open(struct stream *stream, const char *path, const char *body, struct error *err);
+/* Returns once the server has accepted the request. */
+bool stream_open(struct stream *stream, const char *path, struct error *err);
 /* The caller owns *event, which is NULL at the end. It may be called again after a Ctrl-C. */
 bool stream_next(struct stream *stream, json_object **event, struct error *err);
 void stream_close(struct stream *stream);

@@ -82,6 +82,14 @@ void terminal_print_styled(FILE *stream, enum style style, const char *fmt, ...)
 	write_out(stream, out);
 }
 
+void terminal_print_error(const struct error *err)
+{
+	if (!*err->message)
+		return;
+	terminal_print_styled(stderr, STYLE_BAD, "Error:");
+	terminal_print(stderr, " %s\n", err->message);
+}
+
 void terminal_print_json(json_object *value, bool indented)
 {
 	int layout = indented ? JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED : 0;

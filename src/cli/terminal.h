@@ -22,6 +22,8 @@ int terminal_width_of(const char *text);
 void terminal_print_styled(FILE *stream, enum style style, const char *fmt, ...)
 	G_GNUC_PRINTF(3, 4);
 #define terminal_print(stream, ...) terminal_print_styled(stream, STYLE_PLAIN, __VA_ARGS__)
+/* To standard error. An empty message has been reported already, and prints nothing. */
+void terminal_print_error(const struct error *err);
 /* To standard output, with a newline. Nothing is lost: what is unsafe is written as \uXXXX. */
 void terminal_print_json(json_object *value, bool indented);
 /* Spells what is unsafe or invisible as \uXXXX, for text to be judged. The caller owns it. */

@@ -1,7 +1,6 @@
 #include "cli/transfer.h"
 
 #include <curl/curl.h>
-#include <string.h>
 
 #include "base/clock.h"
 #include "base/json.h"
@@ -57,7 +56,6 @@ bool transfer_start(const char *method, const char *path, const char *body, stru
 	curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
 	curl_easy_setopt(easy, CURLOPT_URL, url);
 	curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, method);
-	curl_easy_setopt(easy, CURLOPT_NOBODY, (long)!strcmp(method, "HEAD"));
 	curl_easy_setopt(easy, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
 	curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->headers);
 	curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
@@ -128,10 +126,11 @@ static bool fail_as_answered(const struct transfer *transfer, struct error *err)
 static bool judge(const struct transfer *transfer, struct error *err)
 {
 	if (transfer->result == CURLE_COULDNT_CONNECT)
-		return fail_unreachable(err,
-					"No server is listening at %s. Run `managed-agents start`, "
-					"or give --port or --url.",
-					server->url);
+		return fail_not_listening(
+			err,
+			"No server is listening at %s. Run `managed-agents start`, "
+			"or give --port or --url.",
+			server->url);
 	if (transfer->result == CURLE_URL_MALFORMAT)
 		return fail_usage(err, "The path cannot be part of a URL.");
 	if (transfer->result != CURLE_OK)

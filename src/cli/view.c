@@ -31,13 +31,12 @@ json_object *view_value_at(json_object *object, const char *path)
 
 static enum style style_of(const struct column *column, const char *text)
 {
-	static const char *const good[] = { "active", "busy", "ok", "running", "succeeded", NULL };
+	static const char *const good[] = { "active", "busy", "ok", "running", "completed", NULL };
 	static const char *const notable[] = {
 		"drained", "draining", "queued", "requires_action", "rescheduling", "waiting", NULL
 	};
-	static const char *const bad[] = {
-		"down", "error", "failed", "missing", "terminated", NULL
-	};
+	static const char *const bad[] = { "down",	 "error",     "failed", "missing",
+					   "terminated", "timed_out", NULL };
 
 	if (!column->is_status)
 		return STYLE_PLAIN;

@@ -186,6 +186,16 @@ bool keyring_rotate(struct db *db, const char *text, GString *report, struct err
 	return true;
 }
 
+static bool fail_key_is_lost(struct error *err)
+{
+	return fail(
+		err, ERR_INVALID,
+		"This workspace's secrets are sealed with a key that is not here. Set " KEYRING_VARIABLE
+		" to the value that it had, or put back %s. If the key is lost, start with "
+		"--forget-secrets and enter the secrets again.",
+		stack.workspace.keys);
+}
+
 static bool settle(struct db *db, bool forget_secrets, const struct seal_key **out,
 		   struct error *err)
 {
@@ -198,31 +208,45 @@ static bool settle(struct db *db, bool forget_secrets, const struct seal_key **o
 	if (*out && (!wanted || wanted == *out))
 		return true;
 	if (!*out && has_secrets && !forget_secrets)
-		return fail(
-			err, ERR_INVALID,
-			"This workspace's secrets are sealed with a key that is not here. Set " KEYRING_VARIABLE
-			" to the value that it had, or put back %s. If the key is lost, start with "
-			"--forget-secrets and enter the secrets again.",
-			stack.workspace.keys);
+		return fail_key_is_lost(err);
 	if (has_secrets)
 		log_warn(*out ? "The secrets are now sealed with " KEYRING_VARIABLE ". Keep it set."
 			      : "The secrets that could not be opened are erased.");
 	return (*out || secret_erase_all(db, err)) && replace(db, *out, variable(), out, err);
 }
 
-bool keyring_open(struct db *db, bool forget_secrets, struct error *err)
+static bool add_file(struct error *err)
 {
-	auto_txn struct db *txn = db_begin_write(db, err);
 	const struct seal_key *key;
 	g_auto(GStrv) lines = NULL;
 
-	if (!txn || !read_file(&lines, err))
+	if (!read_file(&lines, err))
 		return false;
 	for (char **line = lines; *line; line++) {
 		if (**line && !add(*line, &key, err))
 			return false;
 	}
-	if (!settle(txn, forget_secrets, &key, err) || !db_commit(txn, err))
+	return true;
+}
+
+bool keyring_open(struct db *db, bool forget_secrets, struct error *err)
+{
+	auto_txn struct db *txn = db_begin_write(db, err);
+	const struct seal_key *key;
+
+	if (!txn || !add_file(err) || !settle(txn, forget_secrets, &key, err) ||
+	    !db_commit(txn, err))
 		return false;
 	return prune_file(db, key, err);
+}
+
+bool keyring_try(struct db *db, struct error *err)
+{
+	const struct seal_key *key;
+	bool has_secrets;
+
+	if (!add_file(err) || (variable() && !add(variable(), &key, err)) ||
+	    !find_current(db, &key, err) || !secret_any(db, &has_secrets, err))
+		return false;
+	return key || !has_secrets || fail_key_is_lost(err);
 }

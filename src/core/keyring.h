@@ -24,6 +24,8 @@ struct keyring {
 
 /* At start. Fails if secrets are sealed with a key that is not there, unless told to erase them. */
 bool keyring_open(struct db *db, bool forget_secrets, struct error *err);
+/* Fills the ring and fails as keyring_open() would, but writes nothing. */
+bool keyring_try(struct db *db, struct error *err);
 /* Within a write. `text` is the variable's next value, or NULL if the key is in the file. */
 bool keyring_rotate(struct db *db, const char *text, GString *report, struct error *err);
 /* Fails if the next start would not find the current key. */

@@ -84,6 +84,14 @@ static bool connect_to(struct db *db, const char *path, struct error *err)
 	return db->wal_fd >= 0 || fail_errno(err, "Cannot open %s", wal_path);
 }
 
+static bool connect_read_only(struct db *db, const char *path, struct error *err)
+{
+	if (sqlite3_open_v2(path, &db->handle, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK)
+		return db_fail(db->handle, err);
+	sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+	return true;
+}
+
 bool db_open(const char *path, struct commit_state *commits, struct db **out, struct error *err)
 {
 	struct db *db = g_new(struct db, 1);
@@ -91,7 +99,7 @@ bool db_open(const char *path, struct commit_state *commits, struct db **out, st
 	*db = (struct db){ .statements = g_hash_table_new_full(NULL, NULL, NULL, finalize),
 			   .commits = commits,
 			   .wal_fd = -1 };
-	if (!connect_to(db, path, err)) {
+	if (!(commits ? connect_to(db, path, err) : connect_read_only(db, path, err))) {
 		db_close(db);
 		return fail_within(err, "%s: ", path);
 	}

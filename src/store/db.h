@@ -14,6 +14,7 @@
 
 struct db;
 
+/* Without `commits` it can only read, which is safe from outside a running server. */
 MUST_CHECK bool db_open(const char *path, struct commit_state *commits, struct db **out,
 			struct error *err);
 /* Never checkpoints, so it is safe beside other processes' commits. Accepts NULL. */

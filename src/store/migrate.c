@@ -9,19 +9,27 @@ EMBED(migration_001, "sql/001_initial.sql");
 
 static const char *const migrations[] = { migration_001 };
 
-bool migrate(struct db *db, struct error *err)
-{
-	const int64_t latest = G_N_ELEMENTS(migrations);
-	auto_txn struct db *txn = db_begin_write(db, err);
-	int64_t version;
+static const int64_t latest = G_N_ELEMENTS(migrations);
 
-	if (!txn || !query_integer(txn, "PRAGMA user_version", NULL, &version, err))
+bool migrate_read_format(struct db *db, int64_t *format, struct error *err)
+{
+	if (!query_integer(db, "PRAGMA user_version", NULL, format, err))
 		return false;
-	if (version < 0 || version > latest)
+	if (*format < 0 || *format > latest)
 		return fail(err, ERR_INVALID,
 			    "The database has format %" PRId64
 			    " and this release reads up to %" PRId64 ". Upgrade managed-agents.",
-			    version, latest);
+			    *format, latest);
+	return true;
+}
+
+bool migrate(struct db *db, struct error *err)
+{
+	auto_txn struct db *txn = db_begin_write(db, err);
+	int64_t version;
+
+	if (!txn || !migrate_read_format(txn, &version, err))
+		return false;
 	for (; version < latest; version++) {
 		g_autofree char *stamp =
 			g_strdup_printf("PRAGMA user_version = %" PRId64, version + 1);

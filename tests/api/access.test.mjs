@@ -135,6 +135,6 @@ test(
         server.port,
         ...args,
       ]);
-    assert.deepEqual([(await list()).code, (await list('-k', key)).code], [1, 0]);
+    assert.deepEqual([(await list()).code, (await list('-k', key)).code], [4, 0]);
   },
 );

@@ -12,10 +12,10 @@ import { until } from '../support/wait.mjs';
 test('a busy port and a second start in one workspace each get the fix', async (t) => {
   const { server, api } = await ownStack(t);
   const busy = await cli(['start', '-p', server.port, '-w', scratchDirectory()]);
-  assert.deepEqual([busy.code, busy.stdout], [1, '']);
+  assert.deepEqual([busy.code, busy.stdout], [5, '']);
   assert.match(busy.stderr, new RegExp(`Port ${server.port} is in use.*--port`));
   const second = await cli(['start', '-p', '0', '-w', server.workspace]);
-  assert.equal(second.code, 1);
+  assert.equal(second.code, 5);
   assert.match(
     second.stderr,
     new RegExp(`already running.*kill ${server.process.pid}.*--workspace`),

@@ -7,7 +7,14 @@ import { buildDirectory, scratchDirectory } from './paths.mjs';
 import { descendants } from './processes.mjs';
 import { until } from './wait.mjs';
 
-const PROGRAMS = ['managed-agents', 'ma-pool', 'ma-relay', 'ma-runner', 'ma-toolserver'];
+const PROGRAMS = [
+  'managed-agents',
+  'ma-pool',
+  'ma-relay',
+  'ma-runner',
+  'ma-sandbox-trial',
+  'ma-toolserver',
+];
 const program = path.join(buildDirectory, 'managed-agents');
 
 /** Nothing of the developer's own, so that no test can reach a real provider. */

@@ -1,9 +1,7 @@
-#include <stdio.h>
-#include <string.h>
-
 #include "base/emit.h"
 #include "cli/client.h"
 #include "cli/commands/commands.h"
+#include "cli/key_input.h"
 #include "cli/view.h"
 #include "core/keyring.h"
 
@@ -22,16 +20,10 @@ static const GOptionEntry options[] = {
 static bool read_new_key(char **out, struct error *err)
 {
 	const char *variable = g_getenv(NEW_KEY_VARIABLE);
-	g_autofree char *line = NULL;
-	size_t capacity = 0;
 
-	if (!from_stdin) {
-		*out = variable && *variable ? g_strdup(variable) : NULL;
-		return true;
-	}
-	if (getline(&line, &capacity, stdin) < 0)
-		return fail(err, ERR_INVALID, "Standard input has no key.");
-	*out = g_strndup(line, strcspn(line, "\r\n"));
+	if (from_stdin)
+		return key_input_read(out, err);
+	*out = variable && *variable ? g_strdup(variable) : NULL;
 	return true;
 }
 

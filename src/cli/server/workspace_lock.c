@@ -49,3 +49,11 @@ bool workspace_lock(const struct workspace *workspace, int *fd, struct error *er
 	*fd = take_fd(&lock);
 	return true;
 }
+
+pid_t workspace_lock_holder(const struct workspace *workspace)
+{
+	auto_fd int lock = open(workspace->lock, O_RDONLY | O_CLOEXEC);
+
+	/* A server that is starting waits out the moment for which this may hold it. */
+	return lock >= 0 && flock(lock, LOCK_SH | LOCK_NB) ? read_owner(lock) : 0;
+}

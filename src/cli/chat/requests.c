@@ -1,0 +1,72 @@
+#include "cli/chat/requests.h"
+
+#include "base/emit.h"
+#include "cli/client.h"
+
+bool request_session(const struct session_choice *choice, json_object **out, struct error *err)
+{
+	g_autoptr(GString) body = g_string_new(NULL);
+	auto_json json_object *agents = NULL;
+
+	if (!choice->agent_id && !client_list("/v1/agents?order=asc", 1, &agents, err))
+		return false;
+
+	const char *agent_id = choice->agent_id ?: json_get_text(json_item(agents, 0), "id");
+
+	if (!agent_id)
+		return fail(err, ERR_NOT_FOUND,
+			    "The server has no agent. Add a file to agents/, and "
+			    "run `managed-agents reload`.");
+	emit_object(body, NULL);
+	emit_text(body, "agent", agent_id);
+	emit_text(body, "environment_id", choice->environment_id);
+	emit_text(body, "title", choice->title);
+	emit_object_end(body);
+	return client_call("POST", "/v1/sessions", body->str, out, err);
+}
+
+bool request_message(const char *session_id, const char *text, json_object **out, struct error *err)
+{
+	g_autofree char *path = CLIENT_PATH("/v1/sessions/{}/messages", session_id);
+	g_autoptr(GString) body = g_string_new(NULL);
+	auto_json json_object *answer = NULL;
+
+	if (!g_utf8_validate(text, -1, NULL))
+		return fail(err, ERR_INVALID, "The message is not UTF-8 text.");
+	emit_object(body, NULL);
+	emit_text(body, "content", text);
+	emit_bool(body, "stream", false);
+	emit_object_end(body);
+	if (!client_call("POST", path, body->str, &answer, err))
+		return false;
+	*out = json_object_get(json_item(json_get(answer, "data"), 0));
+	return true;
+}
+
+bool request_events(const char *session_id, const char *events, json_object **out,
+		    struct error *err)
+{
+	g_autofree char *path = CLIENT_PATH("/v1/sessions/{}/events", session_id);
+	g_autofree char *body = g_strdup_printf("{\"events\":[%s]}", events);
+
+	return client_call("POST", path, body, out, err);
+}
+
+bool request_pending(const char *session_id, json_object **out, struct error *err)
+{
+	g_autofree char *path = CLIENT_PATH("/v1/x/pending?order=asc&session_id={}", session_id);
+
+	return client_list(path, CLIENT_ALL, out, err);
+}
+
+void request_write_confirmation(GString *events, const char *call_id, bool is_allowed,
+				const char *deny_message)
+{
+	emit_object(events, NULL);
+	emit_text(events, "type", "user.tool_confirmation");
+	emit_text(events, "tool_use_id", call_id);
+	emit_text(events, "result", is_allowed ? "allow" : "deny");
+	if (deny_message)
+		emit_text(events, "deny_message", deny_message);
+	emit_object_end(events);
+}

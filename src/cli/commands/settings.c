@@ -1,0 +1,195 @@
+#include <inttypes.h>
+
+#include "base/emit.h"
+#include "cli/client.h"
+#include "cli/commands/commands.h"
+#include "cli/exit_status.h"
+#include "cli/key_input.h"
+#include "cli/terminal.h"
+#include "cli/view.h"
+
+#define SETTINGS_PATH "/v1/x/settings"
+
+/* Puts each value of a document, however deep, into `side` of the row for its path. */
+static void flatten(json_object *rows, const char *side, const char *prefix, json_object *object)
+{
+	if (!json_object_is_type(object, json_type_object))
+		return;
+	json_object_object_foreach(object, key, value) {
+		g_autofree char *path = g_strconcat(prefix, *prefix ? "." : "", key, NULL);
+
+		if (json_object_is_type(value, json_type_object)) {
+			flatten(rows, side, path, value);
+			continue;
+		}
+		if (!json_get(rows, path))
+			json_object_object_add(rows, path, json_object_new_object());
+		json_object_object_add(json_get(rows, path), "path", json_object_new_string(path));
+		json_set(json_get(rows, path), side, value);
+	}
+}
+
+static void print_side_by_side(json_object *settings)
+{
+	static const struct column columns[] = {
+		{ "Setting", .path = "path" },
+		{ "Saved", .path = "saved" },
+		{ "Effective", .path = "effective" },
+		{ 0 },
+	};
+	auto_json json_object *by_path = json_object_new_object();
+	auto_json json_object *rows = json_object_new_array();
+
+	flatten(by_path, "saved", "", json_get(settings, "saved_config"));
+	flatten(by_path, "effective", "", json_get(settings, "effective_config"));
+	json_object_object_foreach(by_path, path, row) {
+		(void)path;
+		json_object_array_add(rows, json_object_get(row));
+	}
+	view_table(columns, rows, "There are no settings.");
+}
+
+static const char *tell_when_in_effect(json_object *settings)
+{
+	return json_get_bool(settings, "restart_required") ? "needs a restart" : "is in effect";
+}
+
+static bool run_get(char **operands, struct error *err)
+{
+	auto_json json_object *settings = NULL;
+
+	if (!client_call("GET", SETTINGS_PATH, NULL, &settings, err))
+		return false;
+	if (view_wants_json()) {
+		terminal_print_json(settings, true);
+		return true;
+	}
+	print_side_by_side(settings);
+	terminal_print_styled(stderr, STYLE_FAINT, "Revision %" PRId64 " %s.\n",
+			      json_get_int(settings, "revision"), tell_when_in_effect(settings));
+	return true;
+}
+
+static const struct command get = {
+	.name = "get",
+	.summary = "Print the saved settings next to those in effect",
+	.examples = "managed-agents settings get",
+	.takes = TAKES_API,
+	.run = run_get,
+};
+
+static void print_issues(json_object *issues, const char *label, enum style style)
+{
+	json_each(issue, issues) {
+		terminal_print_styled(stdout, style, "%s", label);
+		terminal_print(stdout, " %s: %s\n", json_get_text(issue, "path"),
+			       json_get_text(issue, "message"));
+	}
+}
+
+static bool run_validate(char **operands, struct error *err)
+{
+	auto_json json_object *settings = NULL;
+	auto_json json_object *verdict = NULL;
+
+	if (!client_call("GET", SETTINGS_PATH, NULL, &settings, err))
+		return false;
+
+	g_autofree char *document = json_to_text(json_get(settings, "saved_config"));
+
+	if (!client_call("POST", SETTINGS_PATH "/validate", document, &verdict, err))
+		return false;
+
+	bool is_valid = json_get_bool(verdict, "valid");
+
+	if (!view_wants_json()) {
+		print_issues(json_get(verdict, "errors"), "error", STYLE_BAD);
+		print_issues(json_get(verdict, "warnings"), "warning", STYLE_NOTICE);
+	}
+	view_result(verdict, "The settings are %s.", is_valid ? "valid" : "not valid");
+	return is_valid || fail_quietly(err);
+}
+
+static const struct command validate = {
+	.name = "validate",
+	.summary = "Check the saved settings, and fail if they are not valid",
+	.examples = "managed-agents settings validate",
+	.takes = TAKES_API,
+	.run = run_validate,
+};
+
+static char *vendor, *model_name, *base_url;
+
+static const GOptionEntry model_options[] = {
+	{ "vendor", 0, 0, G_OPTION_ARG_FILENAME, &vendor,
+	  "Such as anthropic, openai, openrouter or openai_compatible", "VENDOR" },
+	{ "model", 0, 0, G_OPTION_ARG_FILENAME, &model_name,
+	  "What `default` means; empty for the vendor's own", "MODEL" },
+	{ "base-url", 0, 0, G_OPTION_ARG_FILENAME, &base_url,
+	  "The provider's URL; empty for the vendor's own", "URL" },
+	KEY_INPUT_OPTIONS,
+	{ 0 },
+};
+
+/* NULL leaves the member as it is, and empty text removes it. */
+static void change(json_object *object, const char *key, const char *text)
+{
+	if (!text || !json_object_is_type(object, json_type_object))
+		return;
+	if (*text)
+		json_object_object_add(object, key, json_object_new_string(text));
+	else
+		json_object_object_del(object, key);
+}
+
+static bool run_set_model(char **operands, struct error *err)
+{
+	g_autoptr(GString) body = g_string_new(NULL);
+	auto_json json_object *settings = NULL;
+	auto_json json_object *saved = NULL;
+	g_autofree char *key = NULL;
+
+	if (!key_input_take(&key, err))
+		return false;
+	if (!vendor && !model_name && !base_url && !key)
+		return fail_usage(err, "Say what to change, for example with --vendor.");
+	if (!client_call("GET", SETTINGS_PATH, NULL, &settings, err))
+		return false;
+
+	json_object *model = view_value_at(settings, "saved_config.model");
+
+	change(model, "vendor", vendor);
+	change(model, "base_url", base_url);
+	change(model, "api_key", key);
+	change(json_get(model, "options"), "model", model_name);
+	emit_object(body, NULL);
+	emit_int(body, "revision", json_get_int(settings, "revision"));
+	emit_tree(body, "config", json_get(settings, "saved_config"));
+	emit_object_end(body);
+	if (!client_call("PUT", SETTINGS_PATH, body->str, &saved, err))
+		return false;
+	view_result(saved, "Saved revision %" PRId64 ", which %s.", json_get_int(saved, "revision"),
+		    tell_when_in_effect(saved));
+	return true;
+}
+
+static const struct command set_model = {
+	.name = "set-model",
+	.summary = "Change the workspace's model, and keep all else",
+	.description =
+		"--api-key-env stores a reference, which the server resolves in its own "
+		"environment. A key that is stored never follows a change to another server: "
+		"give it again.",
+	.examples =
+		"managed-agents settings set-model --vendor anthropic --api-key-env ANTHROPIC_API_KEY\n"
+		"managed-agents settings set-model --vendor ollama --model qwen3",
+	.options = model_options,
+	.takes = TAKES_API,
+	.run = run_set_model,
+};
+
+const struct command settings_command = {
+	.name = "settings",
+	.summary = "Read, check and change the settings",
+	SUBCOMMANDS(&get, &validate, &set_model),
+};
