@@ -31,6 +31,8 @@ libcore_a_SOURCES = \
 	src/base/log.c src/base/log.h \
 	src/base/log_file.c src/base/log_file.h \
 	src/base/media.h \
+	src/base/mime.c src/base/mime.h \
+	src/base/path.c src/base/path.h \
 	src/base/schema.c src/base/schema.h \
 	src/base/schema_check.c src/base/schema_check.h \
 	src/base/seal.c src/base/seal.h \
@@ -45,7 +47,9 @@ libcore_a_SOURCES = \
 	src/core/agent.c src/core/agent.h \
 	src/core/answer.c src/core/answer.h \
 	src/core/api_key.c src/core/api_key.h \
+	src/core/attachment.c src/core/attachment.h \
 	src/core/backend.c src/core/backend.h \
+	src/core/blob.c src/core/blob.h \
 	src/core/budget.c src/core/budget.h \
 	src/core/builtin.c src/core/builtin.h \
 	src/core/change.c src/core/change.h \
@@ -58,6 +62,7 @@ libcore_a_SOURCES = \
 	src/core/environment.c src/core/environment.h \
 	src/core/environment_config.c src/core/environment_config.h \
 	src/core/event.c src/core/event.h \
+	src/core/file.c src/core/file.h \
 	src/core/idempotency.c src/core/idempotency.h \
 	src/core/input.c src/core/input.h \
 	src/core/keyring.c src/core/keyring.h \
@@ -71,6 +76,7 @@ libcore_a_SOURCES = \
 	src/core/project_event.c src/core/project_event.h \
 	src/core/provider.c src/core/provider.h \
 	src/core/report.c src/core/report.h \
+	src/core/resource.c src/core/resource.h \
 	src/core/run.c src/core/run.h \
 	src/core/run_control.c src/core/run_control.h \
 	src/core/run_record.c src/core/run_record.h \
@@ -133,6 +139,7 @@ libfront_a_SOURCES = \
 	fcgi/routes/openapi.c \
 	fcgi/routes/presets.c \
 	fcgi/routes/providers.c \
+	fcgi/routes/resources.c \
 	fcgi/routes/runner.c \
 	fcgi/routes/runs.c \
 	fcgi/routes/runtime.c \
@@ -146,6 +153,8 @@ libfront_a_SOURCES = \
 	fcgi/routes/worker_keys.c
 
 libjobs_a_SOURCES = \
+	jobs/blobs.c jobs/blobs.h \
+	jobs/chore.c jobs/chore.h \
 	jobs/errand.c jobs/errand.h \
 	jobs/fair_queue.c jobs/fair_queue.h \
 	jobs/job.h \
@@ -154,6 +163,7 @@ libjobs_a_SOURCES = \
 	jobs/worker.c jobs/worker.h \
 	jobs/loop/ask.c jobs/loop/ask.h \
 	jobs/loop/bill.c jobs/loop/bill.h \
+	jobs/loop/briefing.c jobs/loop/briefing.h \
 	jobs/loop/chain.c jobs/loop/chain.h \
 	jobs/loop/compaction.c jobs/loop/compaction.h \
 	jobs/loop/format.c jobs/loop/format.h \
@@ -180,10 +190,17 @@ libjobs_a_SOURCES = \
 	jobs/net/turnstile.c jobs/net/turnstile.h \
 	jobs/sandbox/bubblewrap.c jobs/sandbox/bubblewrap.h \
 	jobs/sandbox/fleet.c jobs/sandbox/fleet.h \
+	jobs/sandbox/frames.c jobs/sandbox/frames.h \
 	jobs/sandbox/launcher.c jobs/sandbox/launcher.h \
 	jobs/sandbox/sandbox.c jobs/sandbox/sandbox.h \
 	jobs/sandbox/seccomp_filter.c jobs/sandbox/seccomp_filter.h \
+	jobs/sandbox/shelf.c jobs/sandbox/shelf.h \
+	jobs/sandbox/transfer.c jobs/sandbox/transfer.h \
+	jobs/tasks/sweeper.c jobs/tasks/sweeper.h \
 	jobs/tasks/teardown.c jobs/tasks/teardown.h \
+	jobs/tools/furnish.c jobs/tools/furnish.h \
+	jobs/tools/outputs.c jobs/tools/outputs.h \
+	jobs/tools/uploads.c jobs/tools/uploads.h \
 	jobs/tools/workbench.c jobs/tools/workbench.h
 
 managed_agents_SOURCES = \
@@ -279,7 +296,9 @@ ma_toolserver_SOURCES = \
 	jobs/toolserver/search.c jobs/toolserver/search.h \
 	jobs/toolserver/shell.c jobs/toolserver/shell.h \
 	jobs/toolserver/task.c jobs/toolserver/task.h \
-	jobs/toolserver/toolserver.c
+	jobs/toolserver/toolserver.c \
+	jobs/toolserver/transfer.c jobs/toolserver/transfer.h \
+	jobs/toolserver/tree.c jobs/toolserver/tree.h
 ma_toolserver_CFLAGS = $(WARNINGS) $(SANITIZE_STATIC)
 ma_toolserver_LDFLAGS = -static
 ma_toolserver_LDADD = $(PCRE2_LIBS)
@@ -288,7 +307,7 @@ ma_toolserver_LDADD = $(PCRE2_LIBS)
 MIGRATIONS = sql/001_initial.sql
 STARTER_FILES = conf/workspace/assistant.yaml conf/workspace/config.yaml conf/workspace/gitignore
 OPENAPI_FILES = conf/openapi/agents.yaml conf/openapi/common.yaml conf/openapi/environments.yaml \
-	conf/openapi/events.yaml conf/openapi/frame.yaml conf/openapi/runs.yaml \
+	conf/openapi/events.yaml conf/openapi/files.yaml conf/openapi/frame.yaml conf/openapi/runs.yaml \
 	conf/openapi/server.yaml conf/openapi/sessions.yaml conf/openapi/settings.yaml \
 	conf/openapi/spellings.yaml conf/openapi/spending.yaml
 fcgi/openapi/openapi.$(OBJEXT): $(OPENAPI_FILES)

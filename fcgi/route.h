@@ -47,6 +47,7 @@ extern const struct route metrics_routes[];
 extern const struct route openapi_routes[];
 extern const struct route preset_routes[];
 extern const struct route provider_routes[];
+extern const struct route resource_routes[];
 extern const struct route run_routes[];
 extern const struct route runner_routes[];
 extern const struct route runtime_routes[];

@@ -25,10 +25,15 @@ bool ledger_read(struct ledger *ledger, struct error *err)
 	return db_begin_read(ledger->db, err);
 }
 
-bool ledger_write(struct ledger *ledger, int64_t thread_pk, int64_t run_pk, struct error *err)
+bool ledger_write_alone(struct ledger *ledger, struct error *err)
 {
 	ledger->db = g_async_queue_pop(connections);
-	if (!db_begin_write(ledger->db, err) ||
+	return db_begin_write(ledger->db, err);
+}
+
+bool ledger_write(struct ledger *ledger, int64_t thread_pk, int64_t run_pk, struct error *err)
+{
+	if (!ledger_write_alone(ledger, err) ||
 	    !thread_open(ledger->db, thread_pk, &ledger->thread, err) ||
 	    !run_load(ledger->db, run_pk, &ledger->run, err))
 		return false;

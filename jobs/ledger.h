@@ -15,6 +15,8 @@ struct ledger {
 
 /* Opens a read, and sets only `db`. */
 MUST_CHECK bool ledger_read(struct ledger *ledger, struct error *err);
+/* The same, for a write. */
+MUST_CHECK bool ledger_write_alone(struct ledger *ledger, struct error *err);
 /* Opens a write, with the thread and the run as they now are. */
 MUST_CHECK bool ledger_write(struct ledger *ledger, int64_t thread_pk, int64_t run_pk,
 			     struct error *err);

@@ -20,6 +20,7 @@
 #include "core/run_control.h"
 #include "core/settings.h"
 #include "core/stack.h"
+#include "jobs/chore.h"
 #include "jobs/errand.h"
 #include "jobs/ledger.h"
 #include "jobs/net/http.h"
@@ -127,6 +128,7 @@ static bool dispatch(struct dispatcher *dispatcher, int64_t timeout_ms)
 		stack.state->runner_beat_ms = now_ms;
 		apply_limits(dispatcher->db);
 		workers_cancel_overdue();
+		chores_poll(dispatcher->db);
 		if (!wake_due_runs(dispatcher->db, &err))
 			log_error("Cannot look for runs: %s", err.message);
 	}

@@ -100,6 +100,8 @@ CREATE TABLE session (
 	archived_at INTEGER,
 	deleted_at INTEGER,
 	budget_cents INTEGER NOT NULL DEFAULT 0, -- 0 for none
+	resource_version INTEGER NOT NULL DEFAULT 0,
+	resources TEXT NOT NULL DEFAULT '[]', -- a copy of the bodies in `resource`
 	agent_override TEXT -- takes the place of the version's snapshot
 ) STRICT;
 CREATE INDEX session_by_project ON session (project_id) WHERE deleted_at IS NULL;
@@ -194,6 +196,7 @@ CREATE TABLE runs (
 	span_id TEXT,      -- the span.model_request_start that has no end yet
 	interrupt_id TEXT, -- the user.interrupt that was accepted and is yet to be applied
 	holds_input INTEGER NOT NULL DEFAULT FALSE, -- queued messages start no turn after it
+	used_sandbox INTEGER NOT NULL DEFAULT FALSE, -- since its outputs were last gathered
 	api_key_pk INTEGER NOT NULL, -- 0 on a server without keys
 	resume_at INTEGER,           -- set while a budget has it paused
 	error TEXT,
@@ -251,6 +254,56 @@ CREATE TABLE change (
 	status TEXT,
 	created_at INTEGER NOT NULL
 ) STRICT;
+
+-- See src/core/blob.h.
+CREATE TABLE blob (
+	pk INTEGER PRIMARY KEY AUTOINCREMENT, -- the runner remembers it between transactions
+	name TEXT NOT NULL UNIQUE,
+	size INTEGER NOT NULL,
+	sha256 TEXT NOT NULL,
+	refs INTEGER NOT NULL DEFAULT 0 CHECK (refs >= 0)
+) STRICT;
+CREATE INDEX blob_unused ON blob (pk) WHERE refs = 0;
+
+-- An upload has no session, an output has a path, and any other is a copy that is mounted.
+CREATE TABLE file (
+	pk INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL REFERENCES project,
+	session_pk INTEGER REFERENCES session,
+	id TEXT NOT NULL UNIQUE,
+	name TEXT NOT NULL,
+	mime_type TEXT NOT NULL,
+	blob_pk INTEGER, -- NULL once it has expired, or for an output that is deleted or was not kept
+	path TEXT,
+	stamp INTEGER, -- of what was last seen at that path, as is the hash
+	output_sha256 TEXT,
+	created_at INTEGER NOT NULL,
+	expires_at INTEGER
+) STRICT;
+CREATE INDEX file_uploads ON file (project_id) WHERE session_pk IS NULL;
+CREATE UNIQUE INDEX file_by_session ON file (session_pk, path) WHERE session_pk IS NOT NULL;
+CREATE INDEX file_expiring ON file (expires_at) WHERE expires_at IS NOT NULL AND blob_pk IS NOT NULL;
+CREATE TRIGGER file_inserted AFTER INSERT ON file BEGIN
+	UPDATE blob SET refs = refs + 1 WHERE pk = new.blob_pk;
+END;
+CREATE TRIGGER file_updated AFTER UPDATE OF blob_pk ON file BEGIN
+	UPDATE blob SET refs = refs + 1 WHERE pk = new.blob_pk;
+	UPDATE blob SET refs = refs - 1 WHERE pk = old.blob_pk;
+END;
+CREATE TRIGGER file_deleted AFTER DELETE ON file BEGIN
+	UPDATE blob SET refs = refs - 1 WHERE pk = old.blob_pk;
+END;
+
+CREATE TABLE resource (
+	pk INTEGER PRIMARY KEY,
+	session_pk INTEGER NOT NULL REFERENCES session,
+	id TEXT,
+	file_pk INTEGER REFERENCES file,
+	path TEXT NOT NULL, -- of a file, below the uploads directory
+	body TEXT NOT NULL  -- exactly as it is sent
+) STRICT;
+CREATE INDEX resource_by_session ON resource (session_pk);
+CREATE INDEX resource_by_file ON resource (file_pk) WHERE file_pk IS NOT NULL;
 
 CREATE TABLE idempotency (
 	pk INTEGER PRIMARY KEY,

@@ -20,6 +20,7 @@ Deleted:
     type: string -- The type of what was deleted, and then `_deleted`.
     deleted: { const: true }
     environment_id?: string
+    session_resource_id?: string
 
 Issue:
   properties:

@@ -32,7 +32,7 @@ Session:
     usage: SessionUsage
     stats: SessionStats
     budget: SessionBudget | null
-    resources: [object]
+    resources: [Resource]
     vault_ids: [string]
     outcome_evaluations: [object]
     async_tools: { properties: { type: { const: disabled } } }

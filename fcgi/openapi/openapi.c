@@ -18,6 +18,7 @@ EMBED(agents_yaml, "conf/openapi/agents.yaml");
 EMBED(common_yaml, "conf/openapi/common.yaml");
 EMBED(environments_yaml, "conf/openapi/environments.yaml");
 EMBED(events_yaml, "conf/openapi/events.yaml");
+EMBED(files_yaml, "conf/openapi/files.yaml");
 EMBED(runs_yaml, "conf/openapi/runs.yaml");
 EMBED(server_yaml, "conf/openapi/server.yaml");
 EMBED(sessions_yaml, "conf/openapi/sessions.yaml");
@@ -78,9 +79,9 @@ static void write_echoed_schemas(GString *out)
 
 static bool write_schemas(GString *out, struct error *err)
 {
-	const char *const areas[] = { common_yaml,   agents_yaml,   sessions_yaml,
-				      events_yaml,   runs_yaml,	    environments_yaml,
-				      settings_yaml, spending_yaml, server_yaml };
+	const char *const areas[] = { common_yaml, agents_yaml,	      sessions_yaml, events_yaml,
+				      runs_yaml,   environments_yaml, settings_yaml, spending_yaml,
+				      server_yaml, files_yaml };
 
 	emit_object(out, "schemas");
 	for (size_t i = 0; i < G_N_ELEMENTS(areas); i++) {

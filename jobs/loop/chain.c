@@ -1,5 +1,6 @@
 #include "jobs/loop/chain.h"
 
+#include "jobs/loop/briefing.h"
 #include "jobs/model/model.h"
 
 static bool is_last(const struct turn *turn)
@@ -31,6 +32,7 @@ bool chain_load(struct turn *turn, struct error *err)
 	if (!ledger_read(&ledger, err) || !settings_load(ledger.db, &settings, err) ||
 	    !thread_open(ledger.db, turn->job->thread_pk, &ledger.thread, err) ||
 	    !thread_load_agent(ledger.db, turn->job->thread_pk, &turn->agent, err) ||
+	    !briefing_add(&ledger.thread, turn->agent, err) ||
 	    !targets_resolve(ledger.db, ledger.thread.project, &settings,
 			     json_get_text(json_get(turn->agent, "model"), "id"), &turn->targets,
 			     err))

@@ -145,6 +145,7 @@ static bool start_calls(struct thread *thread, GPtrArray *calls, GPtrArray *star
 
 static bool begin(struct ledger *ledger, enum action action, struct plan *out, struct error *err)
 {
+	ledger->run.used_sandbox |= action == ACTION_RUN_TOOLS;
 	out->action = action;
 	out->after_seq = ledger->thread.last_seq;
 	return run_save(&ledger->thread, &ledger->run, RUN_RUNNING, err);

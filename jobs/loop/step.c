@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "jobs/loop/record.h"
+#include "jobs/tools/outputs.h"
 
 enum { DISK_FULL_RETRY_US = 250000 };
 
@@ -26,13 +28,39 @@ bool step_plan(const struct turn *turn, struct ledger *ledger, const struct stop
 	return plan_next(ledger, &rules, stop, next, err);
 }
 
-static bool try_commit(struct turn *turn, step_recorder *record, const void *outcome,
-		       struct plan *next, struct error *err)
+/* One step's commit, which may take several tries. */
+struct commit {
+	step_recorder *record;
+	const void *outcome;
+	int64_t spent_ms;
+	enum { OUTPUTS_UNSEEN, OUTPUTS_NEEDED, OUTPUTS_GATHERED } outputs;
+	GString *problems; /* with them */
+};
+
+/* Whether the step hands the session back to its client, after a use of its sandbox. */
+static bool leaves_sandbox(const struct ledger *ledger, const struct plan *next)
 {
-	int64_t spent_ms = clock_steady_ms() - turn->step_since_ms;
+	return next->action == ACTION_LEAVE && ledger->run.state != RUN_QUEUED &&
+	       ledger->run.used_sandbox;
+}
+
+static bool record_leaving_sandbox(struct ledger *ledger, struct error *err)
+{
+	/* This is the place to ask for a snapshot. */
+	ledger->run.used_sandbox = false;
+	return run_has_ended(&ledger->run) ||
+	       run_save(&ledger->thread, &ledger->run, ledger->run.state, err);
+}
+
+/* Commits nothing if it turns out that the outputs are needed first. */
+static bool try_commit(struct turn *turn, struct commit *commit, struct plan *next,
+		       struct error *err)
+{
 	enum action action = turn->plan.action;
-	struct run_progress progress = { .model_ms = action == ACTION_ASK_MODEL ? spent_ms : 0,
-					 .tool_ms = action == ACTION_RUN_TOOLS ? spent_ms : 0 };
+	struct run_progress progress = {
+		.model_ms = action == ACTION_ASK_MODEL ? commit->spent_ms : 0,
+		.tool_ms = action == ACTION_RUN_TOOLS ? commit->spent_ms : 0
+	};
 	auto_ledger struct ledger ledger = { 0 };
 
 	if (!ledger_write(&ledger, turn->job->thread_pk, turn->job->run_pk, err))
@@ -40,15 +68,54 @@ static bool try_commit(struct turn *turn, step_recorder *record, const void *out
 	if (action != ACTION_LEAVE &&
 	    !run_add_progress(&ledger.thread, &ledger.run, &progress, err))
 		return false;
-	return record(turn, &ledger, outcome, next, err) && ledger_commit(&ledger, err);
+	if (commit->problems->len &&
+	    !record_error(&ledger.thread, "unknown_error", commit->problems->str, true, err))
+		return false;
+	if (!commit->record(turn, &ledger, commit->outcome, next, err))
+		return false;
+	if (!leaves_sandbox(&ledger, next))
+		return ledger_commit(&ledger, err);
+	if (commit->outputs == OUTPUTS_GATHERED)
+		return record_leaving_sandbox(&ledger, err) && ledger_commit(&ledger, err);
+	commit->outputs = OUTPUTS_NEEDED;
+	return true;
+}
+
+static bool gather_outputs(struct turn *turn, struct commit *commit, struct error *err)
+{
+	if (!workbench_set_up(&turn->workbench, turn->limits.timeout_seconds, err))
+		return false;
+
+	g_autofree char *obstacle = workbench_obstacle(&turn->workbench);
+
+	if (!obstacle)
+		outputs_gather(&turn->workbench, commit->problems);
+	commit->outputs = OUTPUTS_GATHERED;
+	return true;
+}
+
+/* A client that sees the idle has to find the outputs, and only planning shows that one is due. */
+static bool commit_after_outputs(struct turn *turn, struct commit *commit, struct plan *next,
+				 struct error *err)
+{
+	if (!try_commit(turn, commit, next, err))
+		return false;
+	if (commit->outputs != OUTPUTS_NEEDED)
+		return true;
+	plan_clear(next);
+	return gather_outputs(turn, commit, err) && try_commit(turn, commit, next, err);
 }
 
 bool step_commit(struct turn *turn, step_recorder *record, const void *outcome, struct error *err)
 {
+	g_autoptr(GString) problems = g_string_new(NULL);
+	struct commit commit = { record, outcome, clock_steady_ms() - turn->step_since_ms,
+				 .problems = problems };
+
 	for (bool first = true;; first = false) {
 		struct plan next = { 0 };
 
-		if (try_commit(turn, record, outcome, &next, err)) {
+		if (commit_after_outputs(turn, &commit, &next, err)) {
 			plan_clear(&turn->plan);
 			turn->plan = next;
 			turn->step_since_ms = clock_steady_ms();

@@ -32,8 +32,8 @@ struct turn {
 };
 
 /*
- * Writes `outcome` to the ledger, and fills `next`. It is called again for as long as the disk is
- * full, so that what the step has brought is not lost.
+ * Writes `outcome` to the ledger, and fills `next`. It may be rolled back and called again: once
+ * the outputs are gathered, and for as long as the disk is full.
  */
 typedef bool step_recorder(struct turn *turn, struct ledger *ledger, const void *outcome,
 			   struct plan *next, struct error *err);

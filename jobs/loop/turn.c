@@ -17,6 +17,8 @@ static bool record_claim(struct turn *turn, struct ledger *ledger, const void *n
 
 	turn->session_pk = ledger->thread.session_pk;
 	turn->session_id = ledger->thread.session_id;
+	turn->workbench.session_pk = turn->session_pk;
+	turn->workbench.session_id = turn->session_id;
 	turn->job->wakeup->deadline_ms =
 		clock_steady_ms() + turn->limits.turn_seconds * 1000 - ledger->run.active_ms;
 	if (!plan_take_up(ledger, &stalls, err))
@@ -61,8 +63,7 @@ static bool run_tools(struct turn *turn, struct error *err)
 	struct live_output output = { turn->session_pk, turn->plan.after_seq,
 				      .tool_use_id = first->event_id };
 
-	if (!workbench_set_up(&turn->workbench, turn->session_pk, turn->limits.timeout_seconds,
-			      err))
+	if (!workbench_set_up(&turn->workbench, turn->limits.timeout_seconds, err))
 		return false;
 
 	g_autofree char *obstacle = workbench_obstacle(&turn->workbench);
@@ -72,9 +73,9 @@ static bool run_tools(struct turn *turn, struct error *err)
 	/* Were it lost that they started, they would run a second time. */
 	ledger_await_durable();
 
-	g_autoptr(GArray) results = workbench_run(
-		&turn->workbench, turn->session_id.text, turn->plan.calls,
-		&(struct sandbox_observer){ live_on_output, &output }, turn->job->wakeup);
+	g_autoptr(GArray) results =
+		workbench_run(&turn->workbench, turn->plan.calls,
+			      &(struct sandbox_observer){ live_on_output, &output });
 
 	return step_commit(turn, record_results, results, err);
 }
@@ -98,12 +99,14 @@ bool turn_execute(const struct job *job, struct error *err)
 		[ACTION_RUN_TOOLS] = run_tools,
 		[ACTION_BACK_OFF] = back_off,
 	};
-	struct turn turn = { .job = job, .history = history_take(job->thread_pk) };
+	struct turn turn = { .job = job,
+			     .history = history_take(job->thread_pk),
+			     .workbench = { .thread_pk = job->thread_pk, .wakeup = job->wakeup } };
 	bool ok = chain_load(&turn, err) && step_commit(&turn, record_claim, NULL, err);
 
 	while (ok && turn.plan.action != ACTION_LEAVE)
 		ok = steps[turn.plan.action](&turn, err);
-	workbench_release(&turn.workbench, turn.session_id.text);
+	workbench_release(&turn.workbench);
 	/* Background processes go too, also when no command was running. */
 	if (turn.plan.is_interrupted)
 		fleet_stop(turn.session_id.text);

@@ -11,8 +11,10 @@
 #include <sys/stat.h>
 
 #include "base/identity.h"
+#include "core/resource.h"
 #include "core/stack.h"
 #include "jobs/sandbox/seccomp_filter.h"
+#include "jobs/sandbox/shelf.h"
 
 #define TOOLSERVER_TARGET "/run/toolserver"
 #define STAGED_SESSION "/tmp/session"
@@ -22,7 +24,7 @@
 const struct sandbox_mount sandbox_mounts[] = {
 	{ "workspace", "/workspace" },
 	{ "home", "/home/agent" },
-	{ "outputs", "/mnt/session/outputs" },
+	{ "outputs", SANDBOX_OUTPUTS },
 	{ 0 },
 };
 
@@ -175,6 +177,9 @@ static char *descriptor_for(const char *bytes, size_t size)
 
 static void add_session(const char *directory, const char *toolserver)
 {
+	g_autofree char *shelf = g_build_filename(directory, SHELF_NAME, NULL);
+
+	ADD("--ro-bind", shelf, "/" SHELF_NAME, "--symlink", RESOURCE_UPLOADS, "/uploads");
 	for (const struct sandbox_mount *mount = sandbox_mounts; mount->name; mount++) {
 		g_autofree char *source = g_build_filename(directory, mount->name, NULL);
 

@@ -2,8 +2,8 @@
  * bubblewrap.h - what a `local` sandbox is made of. For the launcher alone.
  *
  * It has its own user, PID, IPC, UTS, mount and network namespaces, no capabilities and a
- * seccomp filter. It sees the system's programs read-only, the directories in sandbox_mounts,
- * and nothing else of the host.
+ * seccomp filter. It sees the system's programs read-only, its shelf, the directories in
+ * sandbox_mounts, and nothing else of the host.
  */
 #pragma once
 
@@ -11,6 +11,8 @@
 
 /* Under a root server, sandboxes run as this user and group, which no account has. */
 enum { SANDBOX_HOST_ID = 65533 };
+
+#define SANDBOX_OUTPUTS "/mnt/session/outputs"
 
 /* A directory within a session's own, and where it appears. The list ends with { 0 }. */
 extern const struct sandbox_mount {

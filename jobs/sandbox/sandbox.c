@@ -12,7 +12,9 @@
 #include "base/clock.h"
 #include "base/media.h"
 #include "jobs/sandbox/bubblewrap.h"
+#include "jobs/sandbox/frames.h"
 #include "jobs/sandbox/launcher.h"
+#include "jobs/sandbox/shelf.h"
 
 enum {
 	START_TIMEOUT_MS = 30000,
@@ -62,7 +64,7 @@ static bool make_directories(const char *directory, struct error *err)
 			return false;
 		chmod(path, S_IRWXU); /* a command may have locked the next sandbox out */
 	}
-	return true;
+	return shelf_make(directory, err);
 }
 
 void sandbox_remove_unused(const char *directory)
@@ -72,6 +74,7 @@ void sandbox_remove_unused(const char *directory)
 
 		rmdir(path);
 	}
+	shelf_remove_unused(directory);
 	rmdir(directory);
 }
 
@@ -106,7 +109,8 @@ static bool await_ready(const struct launched *process, struct error *err)
 
 bool sandbox_start(const char *directory, struct sandbox **out, struct error *err)
 {
-	bool is_successor = g_file_test(directory, G_FILE_TEST_EXISTS);
+	g_autofree char *workspace = g_build_filename(directory, sandbox_mounts->name, NULL);
+	bool is_successor = g_file_test(workspace, G_FILE_TEST_EXISTS);
 	struct launched process;
 
 	if (!make_directories(directory, err) || !launcher_spawn(directory, &process, err))
@@ -138,54 +142,15 @@ void sandbox_stop(struct sandbox *box)
 	g_free(box);
 }
 
+int sandbox_channel(const struct sandbox *box)
+{
+	return box->process.channel;
+}
+
 bool sandbox_is_alive(const struct sandbox *box)
 {
 	/* Between calls it has nothing to say, so any input is its end. */
 	return !await_input(box->process.channel, 0);
-}
-
-static void put_string(GString *out, const char *bytes, size_t size)
-{
-	uint32_t prefix = htole32(size);
-
-	g_string_append_len(out, (const char *)&prefix, sizeof(prefix));
-	g_string_append_len(out, bytes, (gssize)size);
-	g_string_append_c(out, '\0');
-}
-
-/* Every value travels as text, and a list as its items with spaces between. */
-static void put_arguments(GString *out, json_object *input)
-{
-	json_object_object_foreach(input, name, value) {
-		g_autoptr(GString) text = g_string_new(NULL);
-
-		if (!value)
-			continue;
-		if (json_object_is_type(value, json_type_string))
-			json_append_text(text, input, name);
-		else if (!json_object_is_type(value, json_type_array))
-			g_string_append(text, json_object_get_string(value));
-		json_each(item, value)
-			g_string_append_printf(text, "%s ", json_object_get_string(item));
-		put_string(out, name, strlen(name));
-		put_string(out, text->str, text->len);
-	}
-}
-
-/* `call` is NULL for a frame without a payload. */
-static void put_frame(GString *out, enum frame_type type, size_t number,
-		      const struct sandbox_call *call)
-{
-	struct frame_header header = { htole32(type), htole32(number), 0 };
-	size_t start = out->len;
-
-	g_string_set_size(out, start + sizeof(header));
-	if (call) {
-		put_string(out, call->tool, strlen(call->tool));
-		put_arguments(out, call->input);
-	}
-	header.size = htole32(out->len - start - sizeof(header));
-	memcpy(out->str + start, &header, sizeof(header));
 }
 
 static bool is_allowed(const struct sandbox_batch *batch, uint32_t type, uint32_t number,
@@ -287,16 +252,16 @@ bool sandbox_run(struct sandbox *box, const struct sandbox_batch *batch, struct 
 	bool cancelling = false;
 
 	if (box->is_successor)
-		put_frame(unsent, FRAME_RESUMED, 0, NULL);
+		frames_put(unsent, FRAME_RESUMED, 0, "", 0);
 	box->is_successor = false;
 	for (size_t i = 0; i < count; i++)
-		put_frame(unsent, FRAME_CALL, i, &batch->calls[i]);
+		frames_put_call(unsent, FRAME_CALL, i, batch->calls[i].tool, batch->calls[i].input);
 	for (size_t open = count; open;) {
 		if (wakeup->cancelled && !cancelling) {
 			cancelling = true;
 			exchange.deadline_ms = clock_steady_ms() + CANCEL_TIMEOUT_MS;
 			for (size_t i = 0; i < count; i++)
-				put_frame(unsent, FRAME_CANCEL, i, NULL);
+				frames_put(unsent, FRAME_CANCEL, i, "", 0);
 		}
 		if (!transfer(&exchange, wakeup, err) || !take_frames(received, batch, &open, err))
 			return false;

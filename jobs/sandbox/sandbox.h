@@ -38,6 +38,8 @@ bool sandbox_start(const char *directory, struct sandbox **out, struct error *er
 /* Blocks until every process in it has ended, and frees it. Its files stay. */
 void sandbox_stop(struct sandbox *box);
 bool sandbox_is_alive(const struct sandbox *box);
+/* For transfer.c. */
+int sandbox_channel(const struct sandbox *box);
 
 /*
  * Runs the calls side by side, and returns when all are answered. Once

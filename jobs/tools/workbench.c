@@ -8,9 +8,10 @@
 #include "jobs/ledger.h"
 #include "jobs/model/wire.h"
 #include "jobs/sandbox/fleet.h"
+#include "jobs/tools/furnish.h"
 
-bool workbench_set_up(struct workbench *workbench, int64_t session_pk,
-		      int64_t default_timeout_seconds, struct error *err)
+bool workbench_set_up(struct workbench *workbench, int64_t default_timeout_seconds,
+		      struct error *err)
 {
 	auto_ledger struct ledger ledger = { 0 };
 	struct environment_sandbox sandbox;
@@ -18,7 +19,7 @@ bool workbench_set_up(struct workbench *workbench, int64_t session_pk,
 	if (workbench->backend)
 		return true;
 	if (!ledger_read(&ledger, err) ||
-	    !environment_load_sandbox(ledger.db, session_pk, &sandbox, err))
+	    !environment_load_sandbox(ledger.db, workbench->session_pk, &sandbox, err))
 		return false;
 	workbench->backend = sandbox.backend;
 	workbench->timeout_ms = (sandbox.timeout_seconds ?: default_timeout_seconds) * 1000;
@@ -68,17 +69,38 @@ static struct tool_result read_answer(const struct sandbox_call *call)
 	return text_result(text, call->failed);
 }
 
-static bool run_in_sandbox(struct workbench *workbench, const char *session_id,
-			   const struct sandbox_batch *batch, struct error *err)
+bool workbench_take_sandbox(struct workbench *workbench, struct error *err)
 {
+	const char *session_id = workbench->session_id.text;
+
 	if (workbench->box && !sandbox_is_alive(workbench->box))
 		fleet_discard(session_id, g_steal_pointer(&workbench->box));
-	if (!workbench->box && !fleet_take(session_id, batch->wakeup, &workbench->box, err))
+	return workbench->box || (furnish_before_start(workbench, err) &&
+				  fleet_take(session_id, workbench->wakeup, &workbench->box, err));
+}
+
+static bool run_in_sandbox(struct workbench *workbench, const struct sandbox_batch *batch,
+			   GString *notes, struct error *err)
+{
+	if (!workbench_take_sandbox(workbench, err) || !furnish_before_calls(workbench, err))
 		return fail_within(err, "The call was not run. ");
-	if (sandbox_run(workbench->box, batch, err))
-		return true;
-	fleet_discard(session_id, g_steal_pointer(&workbench->box));
-	return fail_within(err, "The call may or may not have had its effects. ");
+
+	bool ok = sandbox_run(workbench->box, batch, err);
+
+	if (!ok)
+		fleet_discard(workbench->session_id.text, g_steal_pointer(&workbench->box));
+	furnish_after_calls(workbench, notes);
+	return ok || fail_within(err, "The call may or may not have had its effects. ");
+}
+
+/* A result is any number of blocks, with commas between. */
+static void add_notes(struct tool_result *result, const GString *notes)
+{
+	g_autofree char *before = result->block;
+	GString *blocks = g_string_new(before);
+
+	content_write_text(blocks, notes->str, notes->len);
+	result->block = g_string_free(blocks, false);
 }
 
 static json_object *input_of(const struct tool_call *call, int64_t max_timeout_ms)
@@ -91,11 +113,12 @@ static json_object *input_of(const struct tool_call *call, int64_t max_timeout_m
 	return input;
 }
 
-GArray *workbench_run(struct workbench *workbench, const char *session_id, const GPtrArray *calls,
-		      const struct sandbox_observer *observer, struct wakeup *wakeup)
+GArray *workbench_run(struct workbench *workbench, const GPtrArray *calls,
+		      const struct sandbox_observer *observer)
 {
 	GArray *results = g_array_new(false, false, sizeof(struct tool_result));
 	g_autofree struct sandbox_call *runs = g_new0(struct sandbox_call, calls->len);
+	g_autoptr(GString) notes = g_string_new(NULL);
 	struct error err;
 
 	g_array_set_clear_func(results, clear_result);
@@ -105,11 +128,11 @@ GArray *workbench_run(struct workbench *workbench, const char *session_id, const
 		runs[i] = (struct sandbox_call){ call->name, input_of(call, workbench->timeout_ms),
 						 .output = g_string_new(NULL) };
 	}
-	if (!run_in_sandbox(workbench, session_id,
-			    &(struct sandbox_batch){ runs, calls->len, observer, wakeup,
+	if (!run_in_sandbox(workbench,
+			    &(struct sandbox_batch){ runs, calls->len, observer, workbench->wakeup,
 						     workbench->timeout_ms },
-			    &err))
-		log_warn("%s: %s", session_id, err.message);
+			    notes, &err))
+		log_warn("%s: %s", workbench->session_id.text, err.message);
 	for (unsigned i = 0; i < calls->len; i++) {
 		struct tool_result result =
 			runs[i].answered ? read_answer(&runs[i]) : text_result(err.message, true);
@@ -118,11 +141,13 @@ GArray *workbench_run(struct workbench *workbench, const char *session_id, const
 		json_object_put(runs[i].input);
 		g_string_free(runs[i].output, true);
 	}
+	if (notes->len)
+		add_notes(&g_array_index(results, struct tool_result, calls->len - 1), notes);
 	return results;
 }
 
-void workbench_release(struct workbench *workbench, const char *session_id)
+void workbench_release(struct workbench *workbench)
 {
 	if (workbench->box)
-		fleet_give_back(session_id, g_steal_pointer(&workbench->box));
+		fleet_give_back(workbench->session_id.text, g_steal_pointer(&workbench->box));
 }

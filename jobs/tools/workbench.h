@@ -7,9 +7,14 @@
 
 /* Holds the sandbox from a turn's first call to its end, so that it is not reclaimed between. */
 struct workbench {
+	int64_t thread_pk, session_pk;
+	struct id session_id;
+	struct wakeup *wakeup;
+
 	struct sandbox *box;
 	const struct backend *backend; /* NULL until it is set up */
 	int64_t timeout_ms;	       /* the longest that a command may take */
+	int64_t resource_version;      /* as of the batch that is under way */
 };
 
 struct tool_result {
@@ -18,14 +23,16 @@ struct tool_result {
 };
 
 /* Reads the session's environment, once in a turn, so that one without calls never has to. */
-bool workbench_set_up(struct workbench *workbench, int64_t session_pk,
-		      int64_t default_timeout_seconds, struct error *err);
+bool workbench_set_up(struct workbench *workbench, int64_t default_timeout_seconds,
+		      struct error *err);
 /* Why no call may be run, or NULL if they may. The caller owns it. */
 char *workbench_obstacle(const struct workbench *workbench);
 /*
  * Runs the calls side by side, and returns one result for each, in order. Whatever goes wrong is
  * a result too, for the model to read. The calls must be on disk as started.
  */
-GArray *workbench_run(struct workbench *workbench, const char *session_id, const GPtrArray *calls,
-		      const struct sandbox_observer *observer, struct wakeup *wakeup);
-void workbench_release(struct workbench *workbench, const char *session_id);
+GArray *workbench_run(struct workbench *workbench, const GPtrArray *calls,
+		      const struct sandbox_observer *observer);
+/* Sees that `box` is a live sandbox. There must be no obstacle. */
+bool workbench_take_sandbox(struct workbench *workbench, struct error *err);
+void workbench_release(struct workbench *workbench);

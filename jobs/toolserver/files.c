@@ -98,13 +98,13 @@ enum outcome tool_read(const struct call *call, FILE *out)
 	return OUTCOME_TEXT;
 }
 
-static void make_parents(const char *path)
+void make_parents(const char *path)
 {
 	auto_free char *prefix = must(strdup(path));
 
 	for (char *slash = prefix; *slash && (slash = strchr(slash + 1, '/'));) {
 		*slash = '\0';
-		mkdir(prefix, ACCESSPERMS); /* a failure shows when the file is made */
+		mkdir(prefix, ACCESSPERMS);
 		*slash = '/';
 	}
 }

@@ -16,6 +16,7 @@
 #include "base/clock.h"
 #include "jobs/toolserver/shell.h"
 #include "jobs/toolserver/task.h"
+#include "jobs/toolserver/transfer.h"
 
 enum { POLL_RUNNER = SHELL_POLL_COUNT, POLL_CHILDREN, POLL_COUNT };
 
@@ -72,6 +73,8 @@ static void take_frame(void)
 		shell_cancel(call.number);
 	} else if (call.type == FRAME_RESUMED) {
 		shell_note_loss();
+	} else if (call.type == FRAME_TRANSFER) {
+		transfer_serve(&call);
 	} else if (!strcmp(call_tool(&call), "bash")) {
 		shell_begin(&call);
 	} else {

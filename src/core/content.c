@@ -6,7 +6,6 @@
 #define BASE64_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+/"
 #define DATA_FIELD MEMBER("data", FIELD_TEXT), .required = true, .min = 1
 #define MEDIA_TYPE_FIELD MEMBER("media_type", FIELD_TEXT), .required = true
-#define NO_FILES "this release has no file store"
 
 static const struct field text_fields[] = {
 	{ MEMBER("text", FIELD_TEXT), .required = true, .binary = true },
@@ -19,6 +18,11 @@ const struct field content_text_block = { .types = FIELD_OBJECT, .variants = tex
 
 static const struct field url_source[] = {
 	{ MEMBER("url", FIELD_TEXT), .required = true, .max = 8192 },
+	{ 0 },
+};
+
+static const struct field file_source[] = {
+	{ MEMBER("file_id", FIELD_TEXT), .required = true },
 	{ 0 },
 };
 
@@ -43,7 +47,7 @@ static const struct field inline_text[] = {
 static const struct variant image_sources[] = {
 	{ "base64", .members = inline_image },
 	{ "url", .members = url_source },
-	{ "file", .unsupported = NO_FILES },
+	{ "file", .members = file_source },
 	{ 0 },
 };
 
@@ -51,7 +55,7 @@ static const struct variant document_sources[] = {
 	{ "base64", .members = inline_pdf },
 	{ "text", .members = inline_text },
 	{ "url", .members = url_source },
-	{ "file", .unsupported = NO_FILES },
+	{ "file", .members = file_source },
 	{ 0 },
 };
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/answer.h"
+#include "core/attachment.h"
 #include "core/budget.h"
 #include "core/content.h"
 #include "core/event.h"
@@ -198,7 +199,8 @@ static bool accept_event(struct intake *intake, json_object *input, GString *ech
 
 	if ((is_system || is_message) && content_is_blank(json_get(input, "content")))
 		return fail_field(err, "content", "cannot be blank.");
-	if (!content_check(json_get(input, "content"), err))
+	if (!content_check(json_get(input, "content"), err) ||
+	    !attachment_mount_all(intake->thread, json_get(input, "content"), err))
 		return false;
 	if (is_system)
 		ok = deliver(intake->thread, &event, "system", input, err);
@@ -218,11 +220,7 @@ bool input_accept(struct thread *thread, json_object *events, const char *path, 
 {
 	struct intake intake = { .thread = thread };
 
-	if (thread->status == STATUS_TERMINATED)
-		return fail_code(err, ERR_CONFLICT, "session_archived",
-				 "The session %s is archived and takes no more events.",
-				 thread->session_id.text);
-	if (!run_find_turn(thread, &intake.turn, err))
+	if (!thread_check_open(thread, err) || !run_find_turn(thread, &intake.turn, err))
 		return false;
 	json_each(input, events) {
 		if (accept_event(&intake, input, echo, err))

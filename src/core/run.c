@@ -36,7 +36,7 @@ bool run_create(struct thread *thread, enum run_kind kind, struct run *out, stru
 
 #define SELECT_RUN                                                                                 \
 	"SELECT pk, kind, state, steps, span_id, interrupt_id, holds_input, active_ms,"            \
-	" api_key_pk, resume_at, uncounted_steps, retry_at, id FROM runs"
+	" api_key_pk, resume_at, uncounted_steps, retry_at, id, used_sandbox FROM runs"
 #define IS_DUE "(state != 'waiting' OR resume_at <= unixepoch() * 1000)"
 #define NEEDS_SLOT "(kind = 'turn' AND interrupt_id IS NULL)"
 #define UNFINISHED " WHERE thread_pk = ?1 AND finished_at IS NULL"
@@ -59,6 +59,7 @@ static bool find(struct db *db, const char *sql, int64_t key, struct run *out, s
 			.steps = column_int(stmt, 3),
 			.span_id = id_from(column_text(stmt, 4)),
 			.interrupt_id = id_from(column_text(stmt, 5)),
+			.used_sandbox = column_int(stmt, 13),
 			.holds_input = column_int(stmt, 6),
 			.active_ms = column_int(stmt, 7),
 			.api_key_pk = column_int(stmt, 8),
@@ -113,6 +114,7 @@ bool run_save(struct thread *thread, struct run *run, enum run_state state, stru
 	static const char save[] =
 		"UPDATE runs SET state = ?2, steps = ?3, span_id = nullif(?4, ''),"
 		" interrupt_id = nullif(?5, ''), holds_input = ?6, uncounted_steps = ?9, retry_at = ?10,"
+		" used_sandbox = ?11,"
 		" queued_ms = queued_ms + (state = 'queued') * max(?7 - updated_at, 0),"
 		" active_ms = active_ms + (state = 'running') * max(?7 - updated_at, 0),"
 		" waiting_ms = waiting_ms + (state = 'waiting') * max(?7 - updated_at, 0),"
@@ -127,7 +129,8 @@ bool run_save(struct thread *thread, struct run *run, enum run_state state, stru
 	if (!query_run(thread->db, save,
 		       ARGS(run->pk, run_state_names[state], run->steps, run->span_id.text,
 			    run->interrupt_id.text, run->holds_input, thread->now_ms,
-			    run->resume_at_ms, run->uncounted_steps, run->retry_at_ms),
+			    run->resume_at_ms, run->uncounted_steps, run->retry_at_ms,
+			    run->used_sandbox),
 		       err))
 		return false;
 	if (!run_has_ended(run))

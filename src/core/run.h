@@ -36,6 +36,7 @@ struct run {
 	int64_t uncounted_steps; /* failures, summaries, and replies to earlier messages */
 	struct id span_id;	 /* the model request in flight, or empty */
 	struct id interrupt_id;	 /* the interrupt to apply, or empty */
+	bool used_sandbox;	 /* since its outputs were last gathered */
 	bool holds_input;	 /* after that interrupt, queued messages start no new turn */
 };
 

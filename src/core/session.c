@@ -11,6 +11,7 @@
 #include "core/idempotency.h"
 #include "core/input.h"
 #include "core/preset.h"
+#include "core/resource.h"
 #include "core/session_budget.h"
 #include "core/status.h"
 #include "core/tool_call.h"
@@ -48,7 +49,8 @@ const struct field session_create_fields[] = {
 	{ FIELD(session_input, initial_events), .types = FIELD_ARRAY, .max = 50,
 	  .items = &input_initial_event, .doc = "Messages that start the first turn." },
 	{ MEMBER("async_tools", FIELD_OBJECT), .variants = async_variants },
-	{ MEMBER("resources", FIELD_ARRAY), .unsupported = "this release mounts no resources" },
+	{ FIELD(session_input, resources), .types = FIELD_ARRAY, .max = 1000,
+	  .items = &resource_item, .doc = "What to mount in its sandbox." },
 	{ FIELD(session_input, budget), .types = FIELD_OBJECT,
 	  .variants = session_budget_variants },
 	{ VAULTS_FIELD },
@@ -76,13 +78,14 @@ enum {
 	UPDATED_AT,
 	ARCHIVED_AT,
 	BUDGET_CENTS,
+	RESOURCES,
 	USAGE
 };
 
-#define SELECT_SESSION(index)                                                                      \
-	"SELECT s.pk, s.id, ifnull(s.agent_override, v.snapshot), e.id, s.title, s.metadata,"      \
-	" s.status, s.created_at, s.updated_at, s.archived_at, s.budget_cents, " SESSION_USAGE     \
-	" FROM session s " index " CROSS JOIN agent_version v ON v.pk = s.agent_version_pk"        \
+#define SELECT_SESSION(index)                                                                               \
+	"SELECT s.pk, s.id, ifnull(s.agent_override, v.snapshot), e.id, s.title, s.metadata,"               \
+	" s.status, s.created_at, s.updated_at, s.archived_at, s.budget_cents, s.resources, " SESSION_USAGE \
+	" FROM session s " index " CROSS JOIN agent_version v ON v.pk = s.agent_version_pk"                 \
 	" LEFT JOIN environment e ON e.pk = s.environment_pk"
 
 #define FILTER_SESSIONS                                                                            \
@@ -105,7 +108,8 @@ static void write_row(GString *out, sqlite3_stmt *row)
 	emit_json(out, "metadata", column_text(row, METADATA));
 	usage_write(out, &usage);
 	usage_write_stats(out, &usage, end_ms - column_int(row, CREATED_AT));
-	emit_members(out, "{\"resources\":[],\"vault_ids\":[],\"outcome_evaluations\":[],"
+	emit_json(out, "resources", column_text(row, RESOURCES));
+	emit_members(out, "{\"vault_ids\":[],\"outcome_evaluations\":[],"
 			  "\"async_tools\":{\"type\":\"disabled\"}}");
 	session_budget_write(out, column_int(row, BUDGET_CENTS));
 	emit_time(out, "created_at", column_int(row, CREATED_AT));
@@ -213,7 +217,8 @@ bool session_create(struct db *db, int64_t project, const struct session_input *
 	    !thread_log_change(out, status_names[STATUS_IDLE], err))
 		return false;
 	out->api_key_pk = input->api_key_pk;
-	if (input->budget && !session_budget_attach(out, input->budget, err))
+	if ((input->budget && !session_budget_attach(out, input->budget, err)) ||
+	    !resource_add_all(out, input->resources, err))
 		return false;
 	return !input->initial_events ||
 	       input_accept(out, input->initial_events, "initial_events", NULL, err);
@@ -320,7 +325,7 @@ bool session_delete(struct thread *primary, struct error *err)
 {
 	static const char sql[] =
 		"UPDATE session SET deleted_at = ?2, title = NULL, metadata = '{}',"
-		" agent_override = NULL, environment_pk = NULL WHERE pk = ?1";
+		" resources = '[]', agent_override = NULL, environment_pk = NULL WHERE pk = ?1";
 
 	return end_work(primary, "deleted", err) &&
 	       query_run(primary->db, sql, ARGS(primary->session_pk, primary->now_ms), err) &&
@@ -340,6 +345,8 @@ bool session_purge_some(struct thread *primary, bool *done, struct error *err)
 		PURGE("event", "session_pk = ?1 AND type != 'session.deleted'"),
 		PURGE("transcript", OF_SESSION),
 		PURGE("thinking", "session_pk = ?1"),
+		PURGE("resource", "session_pk = ?1"),
+		PURGE("file", "session_pk = ?1"),
 		PURGE("tool_call", OF_SESSION),
 		PURGE("context", "pk IN (SELECT pk FROM thread WHERE session_pk = ?1)"),
 	};

@@ -14,6 +14,7 @@ struct session_input {
 	const char *title;
 	json_object *metadata;
 	json_object *initial_events;
+	json_object *resources;
 	json_object *budget;
 	int64_t api_key_pk; /* of the caller */
 };

@@ -67,6 +67,14 @@ bool thread_create_primary(struct db *db, int64_t session_pk, const char *agent_
 	return query_run(db, sql, ARGS(session_pk, id.text, agent_name, now_ms), err);
 }
 
+bool thread_check_open(const struct thread *thread, struct error *err)
+{
+	return thread->status != STATUS_TERMINATED ||
+	       fail_code(err, ERR_CONFLICT, "session_archived",
+			 "The session %s is archived and takes nothing more.",
+			 thread->session_id.text);
+}
+
 bool thread_log_change(struct thread *thread, const char *status, struct error *err)
 {
 	thread->logged_change = true;

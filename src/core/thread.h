@@ -45,6 +45,8 @@ bool thread_open_primary(struct db *db, int64_t project, const char *session_id,
 			 struct error *err);
 bool thread_create_primary(struct db *db, int64_t session_pk, const char *agent_name,
 			   int64_t now_ms, struct error *err);
+/* Fails if its session is archived. */
+bool thread_check_open(const struct thread *thread, struct error *err);
 /* Adds its session to the project's log of changes. `status` is NULL unless that is what changed.
  */
 bool thread_log_change(struct thread *thread, const char *status, struct error *err);

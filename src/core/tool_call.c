@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "core/attachment.h"
 #include "core/content.h"
 #include "core/event.h"
 #include "core/run.h"
@@ -162,16 +163,18 @@ bool tool_call_answer(struct thread *thread, struct tool_call *call, json_object
 	g_autoptr(GString) text = g_string_new(NULL);
 	g_autoptr(GString) shown = g_string_new(NULL);
 	g_autoptr(GString) blocks = g_string_new(NULL);
+	auto_json json_object *beside_text = json_object_new_array();
 
 	content_append_text(text, content);
 	text_append_clipped(shown, text->str, text->len, MAX_SHOWN_RESULT_BYTES);
 	if (shown->len)
 		content_write_text(blocks, shown->str, shown->len);
 	json_each(block, content) {
-		if (content_block_is_media(block))
-			emit_tree(blocks, NULL, block);
+		if (content_block_is_media(block) || attachment_id(block))
+			json_object_array_add(beside_text, json_object_get(block));
 	}
-	return close_call(thread, call, blocks->str, is_error, err);
+	return attachment_write_blocks(thread, beside_text, blocks, err) &&
+	       close_call(thread, call, blocks->str, is_error, err);
 }
 
 unsigned tool_call_write_waiting(GString *out, const GPtrArray *calls)

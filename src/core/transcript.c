@@ -1,6 +1,7 @@
 #include "core/transcript.h"
 
 #include "base/emit.h"
+#include "core/attachment.h"
 
 bool transcript_append(struct thread *thread, const char *entry, struct error *err)
 {
@@ -16,7 +17,10 @@ bool transcript_append_message(struct thread *thread, const char *role, json_obj
 
 	emit_object(entry, NULL);
 	emit_text(entry, "role", role);
-	emit_tree(entry, "content", content);
+	emit_array(entry, "content");
+	if (!attachment_write_blocks(thread, content, entry, err))
+		return false;
+	emit_array_end(entry);
 	emit_object_end(entry);
 	return transcript_append(thread, entry->str, err);
 }

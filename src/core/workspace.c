@@ -21,6 +21,7 @@ void workspace_init(struct workspace *workspace, const struct workspace_paths *c
 	paths->log = place(chosen->log, paths->state, "logs/runtime.log");
 	workspace->database = place(NULL, paths->state, "data.db");
 	workspace->sandboxes = place(NULL, paths->state, "sandbox");
+	workspace->blobs = place(NULL, paths->state, "files");
 	workspace->keys = place(NULL, paths->state, "secrets.key");
 	workspace->lock = place(NULL, paths->state, "lock");
 }
@@ -34,6 +35,7 @@ void workspace_clear(struct workspace *workspace)
 	g_free(workspace->paths.log);
 	g_free(workspace->database);
 	g_free(workspace->sandboxes);
+	g_free(workspace->blobs);
 	g_free(workspace->lock);
 	g_free(workspace->keys);
 	*workspace = (struct workspace){ 0 };
@@ -47,6 +49,7 @@ bool workspace_make_state(const struct workspace *workspace, struct error *err)
 
 	/* A server can be started in any folder, whether or not `init` has been there. */
 	return file_make_directory(workspace->sandboxes, S_IRWXU, err) &&
+	       file_make_directory(workspace->blobs, S_IRWXU, err) &&
 	       file_make_directory(logs, S_IRWXU, err) &&
 	       (!is_new || file_write(gitignore, "*\n!config.yaml\n", S_IRUSR | S_IWUSR, err));
 }

@@ -22,6 +22,7 @@ struct workspace {
 	struct workspace_paths paths;
 	char *database;
 	char *sandboxes; /* one directory per session */
+	char *blobs;
 	char *lock;
 	char *keys;
 };

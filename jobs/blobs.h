@@ -1,0 +1,8 @@
+/* blobs.h - how the runner reads a blob. */
+#pragma once
+
+#include "core/blob.h"
+#include "jobs/wakeup.h"
+
+/* May block for long, so hold no ledger. The caller owns the descriptor. */
+bool blobs_open(int64_t pk, struct wakeup *wakeup, int *out, struct error *err);
