@@ -3,7 +3,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default typescript.config(
-  { ignores: ['build', 'build-*', 'www/sdk/dist', 'www/sdk/src/openapi.ts'] },
+  { ignores: ['build', 'build-*', 'www/*/dist', 'www/sdk/src/openapi.ts'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.node },
