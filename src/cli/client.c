@@ -14,13 +14,26 @@ struct meter {
 	int64_t earlier_bytes;
 };
 
+/* nginx decodes a path and resolves its dots, so what could lead to another route is escaped twice.
+ */
+static void append_segment(GString *path, const char *part)
+{
+	g_autoptr(GString) escaped =
+		g_string_append_uri_escaped(g_string_new(NULL), part, NULL, false);
+
+	g_string_replace(escaped, "%2F", "%252F", 0);
+	if (!strcmp(part, ".") || !strcmp(part, ".."))
+		g_string_replace(escaped, ".", "%252E", 0);
+	g_string_append(path, escaped->str);
+}
+
 char *client_path(const char *pattern, char *const *parts)
 {
 	GString *path = g_string_new(NULL);
 
 	for (const char *gap; (gap = strstr(pattern, "{}")); pattern = gap + 2) {
 		g_string_append_len(path, pattern, gap - pattern);
-		g_string_append_uri_escaped(path, *parts++, NULL, false);
+		append_segment(path, *parts++);
 	}
 	return g_string_free(g_string_append(path, pattern), false);
 }

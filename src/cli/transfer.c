@@ -9,8 +9,9 @@
 #include "cli/server_address.h"
 #include "core/api_key.h"
 
-/* A stream has a comment every 15 s, and the slowest answer waits for a provider. */
-enum { CONNECT_TIMEOUT_S = 10, SILENCE_TIMEOUT_S = 120, POLL_MS = 250 };
+enum { CONNECT_TIMEOUT_S = 10, POLL_MS = 250 };
+
+int transfer_patience_s = TRANSFER_PATIENCE_S;
 
 static CURLM *multi;
 static const struct server_address *server;
@@ -100,7 +101,9 @@ static enum error_kind kind_of(long status)
 		return ERR_NOT_FOUND;
 	case 409:
 		return ERR_CONFLICT;
+	case 502:
 	case 503:
+	case 504:
 		return ERR_UNAVAILABLE;
 	default:
 		return status < 500 ? ERR_INVALID : ERR_INTERNAL;
@@ -157,9 +160,9 @@ bool transfer_advance(struct transfer *transfer, struct error *err)
 		return judge(transfer, err);
 	if (transfer->done_bytes != before_bytes)
 		transfer->heard_ms = clock_steady_ms();
-	if (clock_steady_ms() - transfer->heard_ms > SILENCE_TIMEOUT_S * 1000L)
+	if (clock_steady_ms() - transfer->heard_ms > transfer_patience_s * 1000L)
 		return fail_unreachable(err, "%s has sent nothing for %d seconds.", server->url,
-					SILENCE_TIMEOUT_S);
+					transfer_patience_s);
 	return !interrupt_take() || fail_interrupted(err);
 }
 

@@ -8,6 +8,11 @@
 
 #include "base/error.h"
 
+/* A stream has a comment every 15 s, and the slowest answer waits for a provider. */
+enum { TRANSFER_PATIENCE_S = 120 };
+/* How long the server may be silent before a transfer fails. */
+extern int transfer_patience_s;
+
 struct transfer {
 	GString *received; /* of the body; the reader may empty it */
 	long status;	   /* 0 until the headers have come */

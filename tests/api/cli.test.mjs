@@ -101,6 +101,12 @@ describe('the command line', () => {
     assert.deepEqual(proxy.requests, []);
   });
 
+  test('an id cannot lead to another route', async () => {
+    const { id } = await stack.api.session();
+    for (const operand of [`../sessions/${id}`, `${id}?`, `${id}/.`, '.', '..'])
+      assert.equal((await stack.server.cli(['session', 'delete', operand])).code, 3, operand);
+  });
+
   test('output that cannot be written is a failure', async () => {
     const line = `"$0" list --port ${stack.server.port} > /dev/full`;
     const { code, stderr } = await execute('sh', ['-c', line, stack.server.program]);

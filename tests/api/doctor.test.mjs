@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import net from 'node:net';
 import { describe, test } from 'node:test';
 import { scratchDirectory } from '../support/paths.mjs';
 import { execute, Server } from '../support/server.mjs';
@@ -78,6 +80,16 @@ describe('doctor, while the server runs,', () => {
     const [{ server }, gone] = [await ownStack(t), await stopped(t)];
     const report = await doctor({ ...server, port: gone.server.port });
     assertFails(report, 'server', new RegExp(`Process ${server.process.pid} `), /--port/);
+  });
+
+  test('does not wait long for one that hangs', async (t) => {
+    const { server } = await ownStack(t);
+    const silent = net.createServer((socket) => socket.resume()).listen(0, '127.0.0.1');
+    await once(silent, 'listening');
+    t.after(() => silent.close());
+    const report = await doctor({ ...server, port: silent.address().port });
+    assertFails(report, 'server', /sent nothing for 10 seconds/, /restart/);
+    assert.equal(report.database.status, 'ok');
   });
 
   test('reports a sandbox that fails in the server alone', async (t) => {

@@ -42,12 +42,6 @@ bool feed_open(struct feed *feed, struct error *err)
 	return open_stream(feed, err);
 }
 
-static bool may_pass(const struct error *err)
-{
-	return err->kind == ERR_UNAVAILABLE ||
-	       (err->kind == ERR_INTERNAL && exit_status_of(err) != EXIT_INTERRUPTED);
-}
-
 static bool reconnect(struct feed *feed, struct error *err)
 {
 	int64_t start_ms = clock_steady_ms();
@@ -59,8 +53,9 @@ static bool reconnect(struct feed *feed, struct error *err)
 			return fail_interrupted(err);
 		if (open_stream(feed, err))
 			return true;
-		if (!may_pass(err) || (feed->patience_ms != FEED_WAIT_FOR_EVER &&
-				       clock_steady_ms() - start_ms > feed->patience_ms))
+		if (err->kind != ERR_UNAVAILABLE ||
+		    (feed->patience_ms != FEED_WAIT_FOR_EVER &&
+		     clock_steady_ms() - start_ms > feed->patience_ms))
 			return false;
 	}
 }
@@ -84,7 +79,7 @@ bool feed_next(struct feed *feed, json_object **event, struct error *err)
 			feed->seq = MAX(feed->seq, json_get_int(*event, "seq"));
 			return true;
 		}
-		if (!may_pass(err))
+		if (err->kind != ERR_UNAVAILABLE)
 			return false;
 		stream_close(&feed->stream);
 	}

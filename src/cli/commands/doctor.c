@@ -8,8 +8,11 @@
 #include "cli/server/workspace_lock.h"
 #include "cli/server_address.h"
 #include "cli/terminal.h"
+#include "cli/transfer.h"
 #include "cli/view.h"
 #include "core/stack.h"
+
+enum { FIRST_ANSWER_S = 10 };
 
 static struct workspace_paths chosen;
 static gboolean asks_model;
@@ -151,7 +154,9 @@ static bool run(char **operands, struct error *err)
 	struct patient patient = { .is_out_of_reach = !address->is_local,
 				   .may_ask_model = asks_model };
 
+	transfer_patience_s = FIRST_ANSWER_S;
 	client_call("GET", "/v1/x/runtime", NULL, &patient.runtime, &patient.server_error);
+	transfer_patience_s = TRANSFER_PATIENCE_S;
 
 	bool ok = find_workspace(&patient, err) && examine(&patient, err);
 

@@ -27,6 +27,10 @@ static struct finding explain_silence(const struct patient *patient)
 {
 	const struct error *err = &patient->server_error;
 
+	if (patient->server_pid && g_strcmp0(err->code, CODE_NOT_LISTENING) != 0)
+		return FOUND_FAILED("If this is its address, read its log and restart it.",
+				    "Process %d serves this workspace. %s", patient->server_pid,
+				    err->message);
 	if (patient->is_out_of_reach || g_strcmp0(err->code, CODE_NOT_LISTENING) != 0)
 		return FOUND_FAILED("Check --url or --port. If another program has the port, start "
 				    "the server on another.",
