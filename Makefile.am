@@ -9,7 +9,7 @@ LDADD = libcore.a $(BASE_LIBS) -lm
 
 bin_PROGRAMS = managed-agents
 noinst_PROGRAMS = print-openapi
-pkglibexec_PROGRAMS = ma-pool ma-relay ma-runner ma-sandbox-trial ma-toolserver
+pkglibexec_PROGRAMS = ma-pool ma-intake ma-relay ma-runner ma-sandbox-trial ma-toolserver
 noinst_LIBRARIES = libcore.a libfront.a libjobs.a
 
 libcore_a_SOURCES = \
@@ -106,8 +106,12 @@ libfront_a_SOURCES = \
 	fcgi/auth.c fcgi/auth.h \
 	fcgi/cookie.c fcgi/cookie.h \
 	fcgi/dispatch.c fcgi/dispatch.h \
+	fcgi/download.c fcgi/download.h \
+	fcgi/form.c fcgi/form.h \
 	fcgi/guide.c fcgi/guide.h \
 	fcgi/guide_environment.c \
+	fcgi/intake.h \
+	fcgi/multipart.c fcgi/multipart.h \
 	fcgi/peer.c fcgi/peer.h \
 	fcgi/probe.c fcgi/probe.h \
 	fcgi/prometheus.c fcgi/prometheus.h \
@@ -116,6 +120,7 @@ libfront_a_SOURCES = \
 	fcgi/request.c fcgi/request.h \
 	fcgi/response.c fcgi/response.h \
 	fcgi/route.c fcgi/route.h \
+	fcgi/serve.c fcgi/serve.h \
 	fcgi/openapi/openapi.c fcgi/openapi/openapi.h \
 	fcgi/openapi/operation.c fcgi/openapi/operation.h \
 	fcgi/openapi/shorthand.c fcgi/openapi/shorthand.h \
@@ -134,6 +139,7 @@ libfront_a_SOURCES = \
 	fcgi/routes/changes.c \
 	fcgi/routes/environments.c \
 	fcgi/routes/events.c fcgi/routes/events.h \
+	fcgi/routes/files.c \
 	fcgi/routes/logs.c \
 	fcgi/routes/metrics.c \
 	fcgi/routes/openapi.c \
@@ -264,6 +270,7 @@ managed_agents_SOURCES = \
 	src/cli/doctor/state.c \
 	src/cli/server/child.c src/cli/server/child.h \
 	src/cli/server/janitor.c src/cli/server/janitor.h \
+	src/cli/server/lineup.c src/cli/server/lineup.h \
 	src/cli/server/listener.c src/cli/server/listener.h \
 	src/cli/server/nginx.c src/cli/server/nginx.h \
 	src/cli/server/supervisor.c src/cli/server/supervisor.h \
@@ -272,6 +279,10 @@ managed_agents_LDADD = $(LDADD) $(CURL_LIBS) $(EDIT_LIBS)
 
 ma_pool_SOURCES = fcgi/pool.c
 ma_pool_LDADD = libfront.a $(LDADD) $(FCGI_LIBS)
+
+ma_intake_SOURCES = \
+	fcgi/intake/main.c
+ma_intake_LDADD = libfront.a $(LDADD) $(FCGI_LIBS)
 
 ma_relay_SOURCES = fcgi/relay/relay.c
 ma_relay_LDADD = libfront.a $(LDADD) $(UV_LIBS)
@@ -374,6 +385,7 @@ unit_tests_SOURCES = \
 	tests/unit/fixture.c tests/unit/fixture.h \
 	tests/unit/json_test.c \
 	tests/unit/log_file_test.c \
+	tests/unit/multipart_test.c \
 	tests/unit/openapi_test.c \
 	tests/unit/preview_test.c \
 	tests/unit/schema_check_test.c \

@@ -8,6 +8,10 @@
 void account_for(const struct request *req, int64_t duration_us)
 {
 	const struct route *route = req->route;
+
+	if (!route && req->status < 400) /* an admission, and the request itself is to come */
+		return;
+
 	bool is_routine = req->status < 400 && route->access != ACCESS_WRITE;
 	enum log_level level = is_routine ? LOG_LEVEL_DEBUG : LOG_LEVEL_INFO;
 

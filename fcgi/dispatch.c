@@ -2,10 +2,14 @@
 
 #include "core/change.h"
 #include "fcgi/auth.h"
+#include "fcgi/form.h"
 #include "fcgi/query_string.h"
 #include "fcgi/replay.h"
 #include "fcgi/response.h"
 #include "fcgi/route.h"
+
+/* Where nginx asks whether to take an upload in. */
+#define ADMISSION_PATH "/.admit"
 
 /* Authorises first, so that strangers learn nothing, not even which routes exist. */
 static bool admit(struct request *req, struct error *err)
@@ -21,6 +25,8 @@ static bool decode(struct request *req, const struct route *route, struct error 
 	const GString *body = req->raw_body;
 
 	if (query && !query_string_parse(query, route->query, &req->query, err))
+		return false;
+	if (route->parts && !form_read(req, err))
 		return false;
 	if (body->len && !json_parse(body->str, body->len, &req->body, err)) {
 		err->rule = err->kind == ERR_INVALID ? "invalid_json" : NULL;
@@ -69,6 +75,8 @@ static bool execute(struct request *req, struct error *err)
 {
 	auto_txn struct db *txn = db_begin_read(req->db, err);
 
+	if (txn && !g_strcmp0(request_variable(req, "PATH"), ADMISSION_PATH))
+		return auth_admit(req, false, err);
 	if (!txn || !admit(req, err))
 		return false;
 

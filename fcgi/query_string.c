@@ -17,8 +17,8 @@ static json_object *convert(const char *text, unsigned types)
 	return json_object_new_string(text);
 }
 
-static bool add(json_object *query, const struct field *table, char *key, const char *value,
-		struct error *err)
+bool query_string_add(json_object *query, const struct field *table, char *key, const char *value,
+		      struct error *err)
 {
 	if (g_str_has_suffix(key, "[]"))
 		key[strlen(key) - strlen("[]")] = '\0';
@@ -54,7 +54,7 @@ bool query_string_parse(const char *text, const struct field *table, json_object
 		g_autofree char *value = NULL;
 
 		if (g_uri_params_iter_next(&pairs, &key, &value, &problem)) {
-			if (!add(query, table, key, value, err))
+			if (!query_string_add(query, table, key, value, err))
 				return false;
 		} else if (problem) {
 			return fail(err, ERR_INVALID, "The query string is malformed: %s.",

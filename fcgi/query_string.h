@@ -9,3 +9,6 @@
  */
 bool query_string_parse(const char *text, const struct field *table, json_object **out,
 			struct error *err);
+/* Adds one decoded pair to `query`. Takes any [] off `key`. */
+bool query_string_add(json_object *query, const struct field *table, char *key, const char *value,
+		      struct error *err);

@@ -4,6 +4,7 @@
 
 #include "base/emit.h"
 #include "core/idempotency.h"
+#include "fcgi/form.h"
 
 enum { KEY_MAX_LENGTH = 255 };
 
@@ -23,6 +24,8 @@ bool replay_prepare(struct request *req, struct error *err)
 	if (strlen(key) > KEY_MAX_LENGTH || !g_str_is_ascii(key))
 		return fail_field(err, "Idempotency-Key", "may have at most %d ASCII characters.",
 				  KEY_MAX_LENGTH);
+	if (req->form && !form_fingerprint(req, err))
+		return false;
 
 	g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
 

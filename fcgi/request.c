@@ -53,6 +53,10 @@ void request_clear(struct request *req)
 	g_free(req->input);
 	g_free(req->sha256);
 	g_free(req->headers);
+	g_free(req->content_type);
+	drop_fd(&req->body_fd);
+	g_clear_pointer(&req->parts, g_ptr_array_unref);
+	g_clear_pointer(&req->form, g_array_unref);
 	if (req->errand)
 		g_string_free(req->errand, true);
 	if (req->beside_error)

@@ -3,6 +3,8 @@
 
 #include "core/notice.h"
 #include "core/thread.h"
+#include "fcgi/intake.h"
+#include "fcgi/multipart.h"
 
 enum { REQUEST_MAX_PARAMS = 2 };
 
@@ -10,7 +12,8 @@ struct request {
 	struct id id;
 	char **variables; /* what conf/nginx.conf.in passes on, as NAME=value */
 	GString *raw_body;
-	struct db *db; /* inside the route's transaction */
+	const struct intake *intake; /* NULL in the pool */
+	struct db *db;		     /* inside the route's transaction */
 
 	const struct route *route; /* NULL if none matches */
 	size_t route_index;	   /* for route_at(), or SIZE_MAX */
@@ -20,19 +23,24 @@ struct request {
 	char *params[REQUEST_MAX_PARAMS]; /* the path's {segments}, in order */
 	json_object *query;		  /* validated, as is the body */
 	json_object *body;
+	GPtrArray *parts;     /* the files of a form, as struct form_part: at least one */
 	void *input;	      /* the struct that the route's body table fills */
 	GPtrArray *prepared;  /* what the route's prepare step made */
 	struct thread thread; /* for a route within a session: its primary thread */
 
-	int status;		  /* of HTTP: 200, unless the handler sets another or fails */
-	GString *reply;		  /* written by the handler */
-	const char *content_type; /* NULL for JSON */
+	int status;	    /* of HTTP: 200, unless the handler sets another or fails */
+	GString *reply;	    /* written by the handler */
+	char *content_type; /* NULL for JSON */
 	char *headers; /* more of them, each ending in CRLF, or NULL. No such reply is replayed */
 	bool streams;  /* instead, the relay takes the connection over with `grant` */
 	struct stream_grant grant;
 	GString *errand;       /* or the runner answers this, through the relay */
 	GString *beside_error; /* an object whose members a failure's body also gets */
 	bool keys_changed, limits_changed, logged_change; /* who has to be told */
+
+	/* See form.h. */
+	int body_fd;
+	GArray *form;
 
 	/* See replay.h. */
 	char *sha256;

@@ -26,6 +26,7 @@ struct route {
 	bool checks_own_body; /* the handler does, to report more than the first fault */
 	const struct field *query;
 	const struct field *body;
+	const char *parts;     /* if the body is a form, the name of its files: see intake.h */
 	size_t input_size;     /* of the struct that `body` fills, if it fills one */
 	route_step *translate; /* rewrites other spellings before validation: see guide.h */
 	route_step *prepare;   /* a write's slow work, before its transaction */
@@ -42,6 +43,7 @@ extern const struct route api_key_routes[];
 extern const struct route change_routes[];
 extern const struct route environment_routes[];
 extern const struct route event_routes[];
+extern const struct route file_routes[];
 extern const struct route log_routes[];
 extern const struct route metrics_routes[];
 extern const struct route openapi_routes[];

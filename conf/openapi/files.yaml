@@ -13,6 +13,8 @@ File:
     created_at: Time -- For an output, when it last changed.
     expires_at: Time | null
 
+Bytes: string -- The bytes themselves, of any type.
+
 FileScope:
   properties:
     type: { const: session }

@@ -19,6 +19,9 @@ tags:
   - name: Sessions
     description: An agent at work in a sandbox, and the log of its events.
     x-paths: [/v1/sessions, /v1/x/pending]
+  - name: Files
+    description: Uploads, and the outputs of sessions.
+    x-paths: [/v1/files]
   - name: Environments
     description: Where a session's tools run.
     x-paths: [/v1/environments]

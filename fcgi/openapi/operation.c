@@ -96,14 +96,32 @@ static void write_parameters(GString *out, const struct route *route, json_objec
 	emit_array_end(out);
 }
 
-static void write_body(GString *out, const struct field *table, json_object *spellings)
+/* A name in the plural takes several. */
+static void add_files(json_object *schema, const char *name)
 {
-	auto_json json_object *schema = spelling_schema_new(table, spellings);
+#define FILE_SCHEMA "{\"type\":\"string\",\"contentMediaType\":\"application/octet-stream\"}"
+	json_object *required = json_object_new_array();
+
+	json_object_array_add(required, json_object_new_string(name));
+	json_object_object_add(schema, "required", required);
+	json_object_object_add(
+		json_get(schema, "properties"), name,
+		json_parse_stored(g_str_has_suffix(name, "s")
+					  ? "{\"type\":\"array\",\"items\":" FILE_SCHEMA "}"
+					  : FILE_SCHEMA));
+}
+
+static void write_body(GString *out, const struct route *route, json_object *spellings)
+{
+	auto_json json_object *schema = spelling_schema_new(route->body, spellings);
+
+	if (route->parts)
+		add_files(schema, route->parts);
 
 	emit_object(out, "requestBody");
 	emit_bool(out, "required", json_count(json_get(schema, "required")));
 	emit_object(out, "content");
-	emit_object(out, "application/json");
+	emit_object(out, route->parts ? "multipart/form-data" : "application/json");
 	emit_tree(out, "schema", schema);
 	emit_object_end(out);
 	emit_object_end(out);
@@ -132,6 +150,13 @@ static void write_content(GString *out, const char *media_type, const char *name
 	emit_object_end(out);
 }
 
+static const char *media_type_of_reply(const char *reply)
+{
+	if (!strcmp(reply, "Bytes"))
+		return "*/*";
+	return g_str_has_suffix(reply, "Text") ? "text/plain" : "application/json";
+}
+
 /* The name of a reply also tells the few that are not JSON, or not 200. */
 static void write_responses(GString *out, const struct route *route)
 {
@@ -144,9 +169,7 @@ static void write_responses(GString *out, const struct route *route)
 				: "Success.");
 	emit_object(out, "content");
 	if (reply)
-		write_content(out,
-			      g_str_has_suffix(reply, "Text") ? "text/plain" : "application/json",
-			      reply);
+		write_content(out, media_type_of_reply(reply), reply);
 	if (route->stream)
 		write_content(out, "text/event-stream", route->stream);
 	emit_object_end(out);
@@ -172,7 +195,7 @@ void operation_write(GString *out, const struct route *route, const char *tag,
 		emit_json(out, "security", "[]");
 	write_parameters(out, route, json_get(spellings, name));
 	if (route->body)
-		write_body(out, route->body, json_get(spellings, name));
+		write_body(out, route, json_get(spellings, name));
 	write_responses(out, route);
 	emit_object_end(out);
 }

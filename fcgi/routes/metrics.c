@@ -7,7 +7,7 @@
 
 static bool handle_prometheus(struct request *req, struct error *err)
 {
-	req->content_type = PROMETHEUS_MEDIA_TYPE;
+	req->content_type = g_strdup(PROMETHEUS_MEDIA_TYPE);
 	return prometheus_write(req->db, req->reply, err);
 }
 

@@ -22,6 +22,7 @@ void workspace_init(struct workspace *workspace, const struct workspace_paths *c
 	workspace->database = place(NULL, paths->state, "data.db");
 	workspace->sandboxes = place(NULL, paths->state, "sandbox");
 	workspace->blobs = place(NULL, paths->state, "files");
+	workspace->spool = place(NULL, paths->state, "incoming");
 	workspace->keys = place(NULL, paths->state, "secrets.key");
 	workspace->lock = place(NULL, paths->state, "lock");
 }
@@ -36,6 +37,7 @@ void workspace_clear(struct workspace *workspace)
 	g_free(workspace->database);
 	g_free(workspace->sandboxes);
 	g_free(workspace->blobs);
+	g_free(workspace->spool);
 	g_free(workspace->lock);
 	g_free(workspace->keys);
 	*workspace = (struct workspace){ 0 };

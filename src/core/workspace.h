@@ -23,6 +23,7 @@ struct workspace {
 	char *database;
 	char *sandboxes; /* one directory per session */
 	char *blobs;
+	char *spool; /* uploads on their way in */
 	char *lock;
 	char *keys;
 };

@@ -125,12 +125,14 @@ export class Api {
   /** The real one, watched. */
   fetch = async (url, init) => {
     const response = await fetch(url, init);
+    if (String(url).startsWith('data:')) return response; // how the official SDK tries FormData
     const { pathname } = new URL(url);
     const contract = contractOf(init.method, pathname);
     const type = response.headers.get('content-type')?.split(';')[0];
     if (!response.headers.get('request-id')) this.problems.push(`no request-id from ${url}`);
-    if (response.ok) this.problems.push(...contract.request(init.body));
-    if (init.method === 'HEAD') return response;
+    if (response.ok && !(init.body instanceof FormData))
+      this.problems.push(...contract.request(init.body));
+    if (init.method === 'HEAD' || response.headers.has('content-disposition')) return response;
     if (type === 'text/event-stream') return this.#watchStream(response, contract);
 
     const body = await response.clone()[type === 'application/json' ? 'json' : 'text']();
@@ -139,14 +141,17 @@ export class Api {
     return response;
   };
 
-  /** A body that is not a string or a Buffer is sent as JSON. */
+  /** A body that is not a string, a Buffer or a form is sent as JSON. */
   raw(method, path, body, { headers, signal } = {}) {
     const authorization = this.key && { authorization: `Bearer ${this.key}` };
     return this.fetch(this.server.url + path, {
       method,
       signal,
       headers: { ...authorization, ...this.headers, ...headers },
-      body: typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body),
+      body:
+        typeof body === 'string' || Buffer.isBuffer(body) || body instanceof FormData
+          ? body
+          : JSON.stringify(body),
     });
   }
 
@@ -183,6 +188,18 @@ export class Api {
     return new EventStream(response, controller, events);
   }
 
+  upload(name, bytes, { type, ...options } = {}) {
+    const form = new FormData();
+    form.set('file', new Blob([bytes], { type }), name);
+    return this.post('/v1/files', form, options);
+  }
+
+  async download(fileId) {
+    const response = await this.raw('GET', `/v1/files/${fileId}/content`);
+    assert.equal(response.status, 200);
+    return Buffer.from(await response.arrayBuffer());
+  }
+
   agent(definition) {
     return this.post('/v1/agents', {
       name: 'tester',
@@ -193,9 +210,9 @@ export class Api {
   }
 
   /** A new session, of the starter agent or of a new one with this definition. */
-  async session(definition) {
+  async session(definition, more) {
     const agent = definition ? (await this.agent(definition)).id : 'agent_assistant';
-    return new Session(this, (await this.post('/v1/sessions', { agent })).id);
+    return new Session(this, (await this.post('/v1/sessions', { agent, ...more })).id);
   }
 }
 

@@ -27,6 +27,14 @@ const REPLIES = {
   'POST /v1/environments/*': 'BetaEnvironment',
   'POST /v1/environments/*/archive': 'BetaEnvironment',
   'DELETE /v1/environments/*': 'BetaEnvironmentDeleteResponse',
+  'POST /v1/files': 'BetaFileMetadata',
+  'GET /v1/files': ['BetaFileMetadata'],
+  'GET /v1/files/*': 'BetaFileMetadata',
+  'DELETE /v1/files/*': 'BetaDeletedFile',
+  'POST /v1/sessions/*/resources': 'BetaManagedAgentsFileResource',
+  'GET /v1/sessions/*/resources': ['BetaManagedAgentsSessionResource'],
+  'GET /v1/sessions/*/resources/*': 'BetaManagedAgentsSessionResource',
+  'DELETE /v1/sessions/*/resources/*': 'BetaManagedAgentsDeleteSessionResource',
   'GET /v1/models': ['BetaModelInfo'],
   'GET /v1/models/*': 'BetaModelInfo',
   'POST /v1/sessions': SESSION,
@@ -57,6 +65,8 @@ const EXTENSIONS = new Set([
   'sandbox_provider',
   'effective_sandbox_provider',
   'warnings',
+  'sha256',
+  'output_path',
 ]);
 /** And those that it adds to the config of an environment, where they are set. */
 const CONFIG_EXTENSIONS = ['sandbox_provider', 'timeout', 'resources', 'image', 'kubernetes'];
@@ -67,7 +77,7 @@ export async function generateSchemas() {
 
   const { createGenerator } = await import('ts-json-schema-generator');
   const generator = createGenerator({
-    path: `${SDK}/resources/beta/{models.d.ts,{agents,environments,sessions}/**/*.d.ts}`,
+    path: `${SDK}/resources/beta/{files.d.ts,models.d.ts,{agents,environments,sessions}/**/*.d.ts}`,
     skipTypeCheck: true,
     jsDoc: 'none',
   });

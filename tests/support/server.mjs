@@ -10,6 +10,7 @@ import { until } from './wait.mjs';
 const PROGRAMS = [
   'managed-agents',
   'ma-pool',
+  'ma-intake',
   'ma-relay',
   'ma-runner',
   'ma-sandbox-trial',

@@ -40,16 +40,21 @@ static bool try_nginx(const char *directory, struct error *err)
 {
 	struct listener listener;
 	struct child nginx;
-	auto_fd int pool_listener = -1;
+	struct nginx_upstreams upstreams;
+	auto_workspace struct workspace workspace = { 0 };
 
-	if (!file_make_directory(directory, S_IRWXU, err) ||
+	/* One of its own, so as to touch nothing of a server that is running. */
+	workspace_init(&workspace, &(struct workspace_paths){ .root = (char *)directory });
+	if (!workspace_make_state(&workspace, err) ||
 	    !listener_open_tcp("127.0.0.1", 0, &listener, err))
 		return false;
 
 	G_GNUC_UNUSED auto_fd int closed_on_return = listener.fd;
 
-	if (!nginx_prepare(directory, &listener, &nginx, &pool_listener, err))
+	if (!nginx_prepare(&workspace, directory, &listener, &nginx, &upstreams, err))
 		return false;
+	close(upstreams.pool);
+	close(upstreams.intake);
 
 	unsigned count = g_strv_length(nginx.argv);
 	g_auto(GStrv) argv = g_renew(char *, nginx.argv, count + 2);

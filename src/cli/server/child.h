@@ -13,7 +13,8 @@ struct child {
 	const char *const *environment; /* NULL for the supervisor's own */
 	int fds[CHILD_MAX_FDS];		/* which it gets as CHILD_FIRST_FD and up */
 	size_t fd_count;
-	uid_t id_under_root;	  /* 0 to stay root */
+	uid_t id_under_root; /* 0 to stay root */
+	bool is_on_demand;   /* it is started for an upload, and may exit when there are no more */
 	_Atomic int64_t *beat_ms; /* where it shows that it is not stuck, or NULL */
 
 	pid_t pid; /* also its process group; 0 while it is not running */

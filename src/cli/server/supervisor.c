@@ -15,21 +15,19 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/log_file.h"
+#include "cli/server/lineup.h"
 #include "cli/server/nginx.h"
 #include "cli/server/workspace_lock.h"
 #include "core/settings.h"
 #include "store/migrate.h"
 
 enum {
-	MIN_POOL_SIZE = 4,
 	TICK_MS = 1000,
 	STARTING_TICK_MS = 2,
 	DRAINING_TICK_MS = 50,
 	START_TIMEOUT_MS = 60000,
 	STUCK_AFTER_TICKS = 30,
 	STOP_TIMEOUT_MS = 10000,
-	HAND_OVER_TIMEOUT_S = 10,
-	INBOX_BYTES = 4 << 20,
 };
 
 static int watch_signals(void)
@@ -89,70 +87,13 @@ static bool open_database(struct supervisor *supervisor, struct error *err)
 	       migrate(supervisor->db, err) && file_sync_directory(workspace->paths.state, err);
 }
 
-enum { RECEIVING, SENDING };
-
-static bool make_inbox(int *ends, struct error *err)
-{
-	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends))
-		return fail_errno(err, "Cannot create a socket");
-	setsockopt(ends[SENDING], SOL_SOCKET, SO_SNDBUF, &(int){ INBOX_BYTES }, sizeof(int));
-	setsockopt(ends[SENDING], SOL_SOCKET, SO_SNDTIMEO,
-		   &(struct timeval){ .tv_sec = HAND_OVER_TIMEOUT_S }, sizeof(struct timeval));
-	return true;
-}
-
-/* `model` has the descriptors that all of our own programs get. */
-static void add_program(struct supervisor *supervisor, struct child model, const char *name,
-			int inbox, _Atomic int64_t *beat_ms)
-{
-	g_autofree char *program = stack_find_program(name);
-
-	model.name = name;
-	model.argv = stack_command(program, supervisor->workspace);
-	model.fds[STACK_FD_INBOX - CHILD_FIRST_FD] = inbox;
-	model.beat_ms = beat_ms;
-	supervisor->children[supervisor->child_count++] = model;
-}
-
-static bool describe_children(struct supervisor *supervisor, int state_fd, int lock_fd,
-			      struct error *err)
-{
-	struct child *nginx = &supervisor->children[supervisor->child_count++];
-	/* Writers spend their time waiting for the disk, and more of them share each flush. */
-	size_t pool_size =
-		CLAMP(2 * g_get_num_processors(), MIN_POOL_SIZE, MAX_CHILDREN - CHILD_FIRST_POOL);
-	int relay[2], runner[2];
-
-	if (!nginx_prepare(supervisor->janitor.directory, &supervisor->listener, nginx,
-			   &supervisor->pool_listener, err) ||
-	    !make_inbox(relay, err) || !make_inbox(runner, err))
-		return false;
-
-	/* In the order of enum stack_fd. */
-	struct child ours = { .fds = { state_fd, lock_fd, relay[SENDING], runner[SENDING] },
-			      .fd_count = CHILD_MAX_FDS };
-
-	add_program(supervisor, ours, "ma-relay", relay[RECEIVING],
-		    &supervisor->state->relay_beat_ms);
-	add_program(supervisor, ours, "ma-runner", runner[RECEIVING],
-		    &supervisor->state->runner_beat_ms);
-	/* What glibc keeps of each thread's freed memory adds up, and only this turns it off. */
-	supervisor->runner_environment = g_environ_setenv(g_get_environ(), "GLIBC_TUNABLES",
-							  "glibc.malloc.tcache_count=0", false);
-	supervisor->children[CHILD_RUNNER].environment =
-		(const char *const *)supervisor->runner_environment;
-	for (size_t i = 0; i < pool_size; i++)
-		add_program(supervisor, ours, "ma-pool", supervisor->pool_listener, NULL);
-	return true;
-}
-
 bool supervisor_open(struct supervisor *supervisor, const struct workspace *workspace,
 		     const char *host, int port, struct error *err)
 {
 	int lock_fd, state_fd; /* these, like the inboxes, stay open until the process exits */
 
 	*supervisor = (struct supervisor){
-		.workspace = workspace, .janitor.pipe = -1, .pool_listener = -1, .signals = -1
+		.workspace = workspace, .janitor.pipe = -1, .upstreams = { -1, -1 }, .signals = -1
 	};
 	set_up_process();
 	if (!workspace_make_state(workspace, err) || !workspace_lock(workspace, &lock_fd, err))
@@ -163,7 +104,7 @@ bool supervisor_open(struct supervisor *supervisor, const struct workspace *work
 	supervisor->signals = watch_signals();
 	return listener_open_tcp(host, port, &supervisor->listener, err) &&
 	       share_state(supervisor, &state_fd, err) && open_database(supervisor, err) &&
-	       describe_children(supervisor, state_fd, lock_fd, err);
+	       lineup_describe(supervisor, state_fd, lock_fd, err);
 }
 
 #define each_child(child, supervisor)                                                              \
@@ -186,8 +127,11 @@ static void note_change(struct supervisor *supervisor, struct child *child, cons
 		child_signal(child, SIGKILL);
 		return;
 	}
-	supervisor->state->metrics.replaced_processes += !supervisor->stopping;
-	if (!supervisor->stopping)
+
+	bool is_expected = supervisor->stopping || (child->is_on_demand && !change->si_status);
+
+	supervisor->state->metrics.replaced_processes += !is_expected;
+	if (!is_expected)
 		log_warn("%s ended with %s %d.", child->name,
 			 change->si_code == CLD_EXITED ? "status" : "signal", change->si_status);
 	child_ended(child);
@@ -216,12 +160,28 @@ static bool reap(struct supervisor *supervisor)
 	}
 }
 
-/* Sleeps until a signal or the timeout. Returns as reap() does. */
+/* One that could be started now for an upload, or NULL. */
+static struct child *find_reserve(struct supervisor *supervisor)
+{
+	each_child(child, supervisor) {
+		if (child->is_on_demand && !child->pid && clock_steady_ms() >= child->restart_ms)
+			return supervisor->is_serving ? child : NULL;
+	}
+	return NULL;
+}
+
+/* Sleeps until a signal, an upload or the timeout. Returns as reap() does. */
 static bool await_news(struct supervisor *supervisor, int64_t timeout_ms)
 {
+	struct child *reserve = find_reserve(supervisor);
+	struct pollfd polls[] = { { supervisor->signals, POLLIN, 0 },
+				  { reserve ? supervisor->upstreams.intake : -1, POLLIN, 0 } };
 	struct signalfd_siginfo signal;
+	struct error err;
 
-	poll(&(struct pollfd){ supervisor->signals, POLLIN, 0 }, 1, (int)MAX(timeout_ms, 0));
+	poll(polls, G_N_ELEMENTS(polls), (int)MAX(timeout_ms, 0));
+	if (polls[1].revents && !child_start(reserve, &err))
+		log_error("%s", err.message);
 	while (read(supervisor->signals, &signal, sizeof(signal)) > 0) {
 		bool restarts = signal.ssi_signo == STACK_RESTART_SIGNAL;
 
@@ -250,13 +210,13 @@ bool supervisor_start(struct supervisor *supervisor, struct error *err)
 	int64_t deadline_ms = clock_steady_ms() + START_TIMEOUT_MS;
 
 	each_child(child, supervisor) {
-		if (!start_child(supervisor, child, err))
+		if (!child->is_on_demand && !start_child(supervisor, child, err))
 			return false;
 	}
 	while (!state->sandbox_probed || !state->runner_beat_ms || !state->relay_beat_ms ||
 	       !nginx_is_ready(supervisor->janitor.directory)) {
 		await_news(supervisor, STARTING_TICK_MS);
-		if (count_running(supervisor, 0) < supervisor->child_count ||
+		if (count_running(supervisor, 0) < supervisor->child_count - INTAKE_SIZE ||
 		    clock_steady_ms() > deadline_ms)
 			return fail(err, ERR_INTERNAL,
 				    "The server did not start. See above, or %s.",
@@ -303,6 +263,7 @@ static void await_exit(struct supervisor *supervisor, size_t first)
 /* After a failed sync the cache may show pages that the disk lacks, so all starts from the disk. */
 static bool recover(struct supervisor *supervisor, struct error *err)
 {
+	supervisor->is_serving = false;
 	log_error("A sync of the database failed. Restarting from what is on disk.");
 	for (size_t i = CHILD_RELAY; i < supervisor->child_count; i++)
 		child_signal(&supervisor->children[i], SIGKILL);
@@ -318,6 +279,8 @@ static int64_t restart_the_dead(struct supervisor *supervisor, int64_t next_ms)
 	each_child(child, supervisor) {
 		struct error err;
 
+		if (child->is_on_demand)
+			continue;
 		if (!child->pid && clock_steady_ms() >= child->restart_ms &&
 		    !start_child(supervisor, child, &err))
 			log_error("%s", err.message);
@@ -334,6 +297,7 @@ bool supervisor_run(struct supervisor *supervisor, struct error *err)
 	while (!supervisor->stopping) {
 		if (supervisor->state->commits.sync_failed && !recover(supervisor, err))
 			return false;
+		supervisor->is_serving = true;
 		if (clock_steady_ms() >= tick_ms) {
 			tick_ms = clock_steady_ms() + TICK_MS;
 			kill_the_stuck(supervisor);
@@ -391,7 +355,9 @@ void supervisor_close(struct supervisor *supervisor)
 	/* From the back to the front, so that every request that was taken gets its reply. */
 	supervisor->stopping = true;
 	drain_runner(supervisor);
-	shutdown(supervisor->pool_listener, SHUT_RD);
+	supervisor->is_serving = false;
+	shutdown(supervisor->upstreams.pool, SHUT_RD);
+	shutdown(supervisor->upstreams.intake, SHUT_RD);
 	await_exit(supervisor, CHILD_FIRST_POOL);
 	child_signal(&supervisor->children[CHILD_RELAY], SIGTERM);
 	await_exit(supervisor, CHILD_RELAY);

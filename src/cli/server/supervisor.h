@@ -6,11 +6,15 @@
  */
 #pragma once
 
-#include "cli/server/child.h"
 #include "cli/server/janitor.h"
-#include "cli/server/listener.h"
+#include "cli/server/nginx.h"
 
-enum { CHILD_NGINX, CHILD_RELAY, CHILD_RUNNER, CHILD_FIRST_POOL, MAX_CHILDREN = 19 };
+enum { CHILD_NGINX, CHILD_RELAY, CHILD_RUNNER, CHILD_FIRST_POOL };
+enum {
+	MAX_POOL_SIZE = 16,
+	INTAKE_SIZE = 2,
+	MAX_CHILDREN = CHILD_FIRST_POOL + MAX_POOL_SIZE + INTAKE_SIZE
+};
 
 struct supervisor {
 	const struct workspace *workspace;
@@ -22,8 +26,9 @@ struct supervisor {
 	struct child children[MAX_CHILDREN];
 	size_t child_count;
 	char **runner_environment;
-	int pool_listener;
+	struct nginx_upstreams upstreams;
 	int signals;
+	bool is_serving; /* the pool is meant to be up */
 	bool stopping, hurried;
 	bool restarting; /* STACK_RESTART_SIGNAL is what stopped it, and no other came since */
 };
