@@ -66,6 +66,12 @@ libcore_a_SOURCES = \
 	src/core/idempotency.c src/core/idempotency.h \
 	src/core/input.c src/core/input.h \
 	src/core/keyring.c src/core/keyring.h \
+	src/core/memory.c src/core/memory.h \
+	src/core/memory_erase.c src/core/memory_erase.h \
+	src/core/memory_path.c src/core/memory_path.h \
+	src/core/memory_store.c src/core/memory_store.h \
+	src/core/memory_version.c src/core/memory_version.h \
+	src/core/memory_view.c src/core/memory_view.h \
 	src/core/metadata.c src/core/metadata.h \
 	src/core/metrics.c src/core/metrics.h \
 	src/core/money.c src/core/money.h \
@@ -135,6 +141,8 @@ libfront_a_SOURCES = \
 	fcgi/routes/environments.c \
 	fcgi/routes/events.c fcgi/routes/events.h \
 	fcgi/routes/logs.c \
+	fcgi/routes/memories.c \
+	fcgi/routes/memory_stores.c \
 	fcgi/routes/metrics.c \
 	fcgi/routes/openapi.c \
 	fcgi/routes/presets.c \
@@ -308,6 +316,7 @@ MIGRATIONS = sql/001_initial.sql
 STARTER_FILES = conf/workspace/assistant.yaml conf/workspace/config.yaml conf/workspace/gitignore
 OPENAPI_FILES = conf/openapi/agents.yaml conf/openapi/common.yaml conf/openapi/environments.yaml \
 	conf/openapi/events.yaml conf/openapi/files.yaml conf/openapi/frame.yaml conf/openapi/runs.yaml \
+	conf/openapi/memory.yaml \
 	conf/openapi/server.yaml conf/openapi/sessions.yaml conf/openapi/settings.yaml \
 	conf/openapi/spellings.yaml conf/openapi/spending.yaml
 fcgi/openapi/openapi.$(OBJEXT): $(OPENAPI_FILES)
@@ -374,6 +383,7 @@ unit_tests_SOURCES = \
 	tests/unit/fixture.c tests/unit/fixture.h \
 	tests/unit/json_test.c \
 	tests/unit/log_file_test.c \
+	tests/unit/memory_path_test.c \
 	tests/unit/openapi_test.c \
 	tests/unit/preview_test.c \
 	tests/unit/schema_check_test.c \

@@ -118,5 +118,6 @@ void dispatch(struct request *req, int connection, GString *wire)
 	}
 	req->status = response_status_of(&err);
 	response_write_error(wire, req->id.text, &err,
+			     req->within_error ? req->within_error->str : NULL,
 			     req->beside_error ? req->beside_error->str : NULL, errand.official);
 }

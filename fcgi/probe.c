@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/emit.h"
+#include "core/memory_version.h"
 #include "core/stack.h"
 #include "store/query.h"
 
@@ -80,17 +81,38 @@ static bool probe_database(struct db *db, const char *area, GString *out, struct
 	return true;
 }
 
-bool probe_area(struct db *db, const char *area, GString *out, struct error *err)
+static bool probe_memory(struct db *db, json_object *section, GString *out, struct error *err)
 {
+	struct memory_audit audit;
+
+	if (!json_get_bool(section, "enabled")) {
+		write_result(out, "memory",
+			     (struct check){ "memory_enabled", "skipped",
+					     "Memory is off, so no session can attach a store." });
+		return true;
+	}
+	if (!memory_version_audit(db, &audit, err))
+		return false;
+
+	g_autofree char *message = g_strdup_printf(
+		"Read back the latest versions: %d sound, %d damaged.", audit.sound, audit.damaged);
+
+	write_result(out, "memory",
+		     (struct check){ "sqlite_memory", audit.damaged ? "failed" : "ok", message });
+	return true;
+}
+
+bool probe_area(struct db *db, const char *area, json_object *settings, GString *out,
+		struct error *err)
+{
+	if (!strcmp(area, "memory"))
+		return probe_memory(db, json_get(settings, area), out, err);
 	if (!strcmp(area, "storage.metadata"))
 		return probe_database(db, area, out, err);
 	if (!strcmp(area, "loop_engine"))
 		write_result(out, area, check_engine());
 	else if (!strcmp(area, "sandbox"))
 		write_result(out, area, check_sandbox());
-	else if (!strcmp(area, "memory"))
-		write_result(out, area,
-			     (struct check){ "memory_enabled", "skipped", "Memory is off." });
 	else
 		write_result(out, area,
 			     (struct check){ "local_artifact_storage", "skipped",

@@ -36,6 +36,13 @@ GString *request_begin_beside_error(struct request *req)
 	return req->beside_error;
 }
 
+GString *request_begin_within_error(struct request *req)
+{
+	req->within_error = g_string_new(NULL);
+	emit_object(req->within_error, NULL);
+	return req->within_error;
+}
+
 void request_begin_deleted(struct request *req, const char *type)
 {
 	emit_object(req->reply, NULL);
@@ -55,6 +62,8 @@ void request_clear(struct request *req)
 	g_free(req->headers);
 	if (req->errand)
 		g_string_free(req->errand, true);
+	if (req->within_error)
+		g_string_free(req->within_error, true);
 	if (req->beside_error)
 		g_string_free(req->beside_error, true);
 	g_clear_pointer(&req->prepared, g_ptr_array_unref);

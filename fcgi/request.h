@@ -32,6 +32,7 @@ struct request {
 	struct stream_grant grant;
 	GString *errand;       /* or the runner answers this, through the relay */
 	GString *beside_error; /* an object whose members a failure's body also gets */
+	GString *within_error; /* and one for its member "error" */
 	bool keys_changed, limits_changed, logged_change; /* who has to be told */
 
 	/* See replay.h. */
@@ -48,8 +49,9 @@ const char *request_last_event_id(const struct request *req);
 void request_stream(struct request *req, const struct stream_grant *grant);
 /* Has the runner answer. Returns the errand as an open object, for the caller to finish. */
 GString *request_begin_errand(struct request *req, const char *task);
-/* Returns an open object, for the caller to finish before it fails. */
+/* These return an open object, for the caller to finish before it fails. */
 GString *request_begin_beside_error(struct request *req);
+GString *request_begin_within_error(struct request *req);
 /* The usual reply to a DELETE, as an open object. */
 void request_begin_deleted(struct request *req, const char *type);
 void request_clear(struct request *req);

@@ -20,6 +20,8 @@ static const struct {
 	[ERR_BAD_METHOD] = { 405, "Method Not Allowed", "invalid_request_error", NULL },
 	[ERR_CONFLICT] = { 409, "Conflict", "conflict_error", "conflict" },
 	[ERR_STALE] = { 409, "Conflict", "revision_conflict", NULL },
+	[ERR_PATH_TAKEN] = { 409, "Conflict", "memory_path_conflict_error", NULL },
+	[ERR_PRECONDITION] = { 409, "Conflict", "memory_precondition_failed_error", NULL },
 	[ERR_TOO_LARGE] = { 413, "Content Too Large", "request_too_large", NULL },
 	[ERR_UNPROCESSABLE] = { 422, "Unprocessable Content", "validation_error", NULL },
 	[ERR_UPSTREAM] = { 502, "Bad Gateway", "api_error", "upstream_error" },
@@ -103,10 +105,10 @@ static void write_details(GString *body, const char *code, const struct error *e
 }
 
 void response_write_error(GString *wire, const char *request_id, const struct error *err,
-			  const char *beside, bool official)
+			  const char *within, const char *beside, bool official)
 {
 	const char *code = err->code ?: err->rule;
-	bool is_conflict = err->kind == ERR_CONFLICT || err->kind == ERR_STALE;
+	bool is_conflict = response_status_of(err) == 409;
 	const char *guide_type = official ? NULL : error_wire[err->kind].guide_type;
 	g_autoptr(GString) body = g_string_new(NULL);
 	/* The official SDK would repeat a request twice over a conflict that cannot clear. */
@@ -132,6 +134,8 @@ void response_write_error(GString *wire, const char *request_id, const struct er
 		emit_text(body, "code", code);
 	if (code || *err->field)
 		write_details(body, code, err);
+	if (within)
+		emit_members(body, within);
 	emit_object_end(body);
 	if (beside)
 		emit_members(body, beside);

@@ -20,11 +20,12 @@ int response_status_of(const struct error *err);
 /* Each of the rest appends records to `wire`. */
 void response_write(GString *wire, const struct response_head *head, const GString *body);
 /*
- * Logs an internal error, whose text the client does not get. `beside` is an object whose members
- * go next to "error", or NULL. `official` picks the names of types that the official SDK expects.
+ * Logs an internal error, whose text the client does not get. `within` and `beside` are objects
+ * whose members go into "error" and next to it, or NULL. `official` picks the names of types that
+ * the official SDK expects.
  */
 void response_write_error(GString *wire, const char *request_id, const struct error *err,
-			  const char *beside, bool official);
+			  const char *within, const char *beside, bool official);
 
 void response_begin_stream(GString *wire, const char *request_id);
 void response_write_part(GString *wire, const char *bytes, size_t size);

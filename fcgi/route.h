@@ -43,6 +43,8 @@ extern const struct route change_routes[];
 extern const struct route environment_routes[];
 extern const struct route event_routes[];
 extern const struct route log_routes[];
+extern const struct route memory_routes[];
+extern const struct route memory_store_routes[];
 extern const struct route metrics_routes[];
 extern const struct route openapi_routes[];
 extern const struct route preset_routes[];

@@ -318,6 +318,62 @@ CREATE TABLE idempotency (
 ) STRICT;
 CREATE INDEX idempotency_by_session ON idempotency (session_pk) WHERE session_pk IS NOT NULL;
 
+-- A deleted store stays as an empty row, for the sessions that had it.
+CREATE TABLE memory_store (
+	pk INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL REFERENCES project,
+	id TEXT NOT NULL UNIQUE,
+	name TEXT NOT NULL,
+	description TEXT NOT NULL,
+	metadata TEXT NOT NULL CHECK (json_valid(metadata)),
+	memory_count INTEGER NOT NULL DEFAULT 0,
+	created_at INTEGER NOT NULL,
+	updated_at INTEGER NOT NULL,
+	archived_at INTEGER,
+	is_deleted INTEGER NOT NULL DEFAULT FALSE
+) STRICT;
+CREATE INDEX memory_store_by_project ON memory_store (project_id) WHERE NOT is_deleted;
+
+CREATE TABLE memory_version (
+	pk INTEGER PRIMARY KEY AUTOINCREMENT, -- sessions remember it, so it is never reused
+	store_pk INTEGER NOT NULL REFERENCES memory_store,
+	id TEXT NOT NULL UNIQUE,
+	memory_id TEXT NOT NULL,
+	operation TEXT NOT NULL,
+	session_id TEXT, -- of its author, or else
+	api_key_id TEXT,
+	created_at INTEGER NOT NULL,
+	redacted_at INTEGER,
+	redacted_by TEXT, -- the id of an API key
+	path TEXT,
+	sha256 TEXT,
+	size INTEGER,
+	content BLOB -- last, so that reading the others skips its pages
+) STRICT;
+CREATE INDEX memory_version_by_store ON memory_version (store_pk);
+CREATE INDEX memory_version_by_memory ON memory_version (memory_id);
+
+CREATE TABLE memory (
+	pk INTEGER PRIMARY KEY,
+	store_pk INTEGER NOT NULL REFERENCES memory_store,
+	id TEXT NOT NULL UNIQUE,
+	path TEXT NOT NULL,
+	version_pk INTEGER NOT NULL UNIQUE REFERENCES memory_version,
+	created_at INTEGER NOT NULL,
+	UNIQUE (store_pk, path)
+) STRICT;
+CREATE TRIGGER memory_added AFTER INSERT ON memory BEGIN
+	UPDATE memory_store SET memory_count = memory_count + 1 WHERE pk = new.store_pk;
+END;
+CREATE TRIGGER memory_removed AFTER DELETE ON memory BEGIN
+	UPDATE memory_store SET memory_count = memory_count - 1 WHERE pk = old.store_pk;
+END;
+
+-- See src/core/memory_erase.h.
+CREATE TABLE memory_erasure (
+	pk INTEGER PRIMARY KEY
+) STRICT;
+
 -- These three have one row each.
 CREATE TABLE runner (
 	is_drained INTEGER NOT NULL

@@ -36,6 +36,8 @@ Error:
         type: string -- Such as `invalid_request_error`, `not_found` or `conflict`.
         message: string
         code?: string -- The specific cause, such as `invalid_agent_ref`.
+        conflicting_memory_id?: string -- With `memory_path_conflict_error`, as is the next.
+        conflicting_path?: string
         details?: { properties: { error_code?: string, issues?: [Issue] } }
     revision?: integer -- With `revision_conflict`, the stored revision of the settings.
     saved_config?: SettingsConfig

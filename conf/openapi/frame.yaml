@@ -22,6 +22,9 @@ tags:
   - name: Environments
     description: Where a session's tools run.
     x-paths: [/v1/environments]
+  - name: Memory
+    description: Stores of texts that outlast sessions, with their history.
+    x-paths: [/v1/memory_stores]
   - name: Runs
     description: The job runner, and the turns and other work that it does.
     x-paths: [/v1/x/runs, /v1/x/runner, /v1/x/activity]

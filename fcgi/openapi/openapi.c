@@ -19,6 +19,7 @@ EMBED(common_yaml, "conf/openapi/common.yaml");
 EMBED(environments_yaml, "conf/openapi/environments.yaml");
 EMBED(events_yaml, "conf/openapi/events.yaml");
 EMBED(files_yaml, "conf/openapi/files.yaml");
+EMBED(memory_yaml, "conf/openapi/memory.yaml");
 EMBED(runs_yaml, "conf/openapi/runs.yaml");
 EMBED(server_yaml, "conf/openapi/server.yaml");
 EMBED(sessions_yaml, "conf/openapi/sessions.yaml");
@@ -81,7 +82,7 @@ static bool write_schemas(GString *out, struct error *err)
 {
 	const char *const areas[] = { common_yaml, agents_yaml,	      sessions_yaml, events_yaml,
 				      runs_yaml,   environments_yaml, settings_yaml, spending_yaml,
-				      server_yaml, files_yaml };
+				      server_yaml, files_yaml,	      memory_yaml };
 
 	emit_object(out, "schemas");
 	for (size_t i = 0; i < G_N_ELEMENTS(areas); i++) {

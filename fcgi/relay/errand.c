@@ -63,7 +63,7 @@ static void respond(struct errand *errand)
 		response_write(wire, &(struct response_head){ .request_id = request_id },
 			       errand->answer);
 	else
-		response_write_error(wire, request_id, &err, NULL, errand->grant.official);
+		response_write_error(wire, request_id, &err, NULL, NULL, errand->grant.official);
 	if (outlet_is_ready(&errand->outlet))
 		outlet_write(&errand->outlet, wire, true);
 }

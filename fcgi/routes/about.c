@@ -67,7 +67,7 @@ static bool handle_runtime(struct request *req, struct error *err)
 	write_models(out, targets);
 	backend_write_registered(out, "sandbox_providers");
 	emit_text(out, "sandbox_problem", *sandbox_problem ? sandbox_problem : NULL);
-	emit_members(out, "{\"storage_providers\":[\"sqlite\"],\"memory_providers\":[]}");
+	emit_members(out, "{\"storage_providers\":[\"sqlite\"],\"memory_providers\":[\"sqlite\"]}");
 	emit_int(out, "disk_free_bytes", probe_free_bytes());
 	emit_int(out, "database_bytes", database_bytes);
 	emit_object_end(out);

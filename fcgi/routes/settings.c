@@ -196,7 +196,7 @@ static bool handle_test(struct request *req, struct error *err)
 		return refuse(beside, issues, err);
 	}
 	if (strcmp(input->area, "model") != 0)
-		return probe_area(req->db, input->area, req->reply, err);
+		return probe_area(req->db, input->area, candidate, req->reply, err);
 
 	GString *errand = request_begin_errand(req, "test_settings");
 

@@ -17,7 +17,9 @@ enum error_kind {
 	ERR_NOT_FOUND,
 	ERR_BAD_METHOD,
 	ERR_CONFLICT,
-	ERR_STALE, /* a revision */
+	ERR_STALE,	  /* a revision */
+	ERR_PATH_TAKEN,	  /* by a memory */
+	ERR_PRECONDITION, /* of a change to a memory */
 	ERR_TOO_LARGE,
 	ERR_UNPROCESSABLE,
 	ERR_UPSTREAM, /* a provider that a request had to ask */

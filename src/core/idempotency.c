@@ -25,7 +25,7 @@ bool idempotency_find(struct db *db, const struct idempotency_key *key, char **o
 	if (step == QUERY_ROW && !column_text(stmt, 1))
 		return fail(
 			err, ERR_NOT_FOUND,
-			"This request was carried out before, and its session has been deleted since.");
+			"This request was carried out before, and what it made has been deleted since.");
 	*out = step == QUERY_ROW ? g_strdup(column_text(stmt, 1)) : NULL;
 	return true;
 }

@@ -140,7 +140,7 @@ json_object *settings_defaults(void)
 		"\"loop_engine\":{\"provider\":\"builtin\",\"options\":{}},"
 		"\"storage\":{\"metadata\":{\"provider\":\"sqlite\",\"options\":{}},"
 		"\"artifacts\":{\"provider\":\"local\",\"options\":{\"base_path\":\"files\"}}},"
-		"\"memory\":{\"enabled\":false,\"provider\":\"sqlite\",\"options\":{}},"
+		"\"memory\":{\"enabled\":true,\"provider\":\"sqlite\",\"options\":{}},"
 		"\"sandbox\":{\"provider\":\"local\",\"options\":{}}}");
 
 	add_default_limits(options_of(document, "loop_engine"), settings_loop_options);

@@ -31,7 +31,7 @@ static const struct adapter {
 	{ "storage", "metadata", "mysql", "MySQL", ABSENT, no_options },
 	{ "storage", "artifacts", "local", "Local disk", DORMANT, no_options },
 	{ "storage", "artifacts", "s3", "S3", ABSENT, no_options },
-	{ "memory", NULL, "sqlite", "SQLite", DORMANT, no_options },
+	{ "memory", NULL, "sqlite", "SQLite", WORKING, no_options },
 	{ "memory", NULL, "memu", "MemU", ABSENT, no_options },
 	{ "memory", NULL, "mem0", "mem0", ABSENT, no_options },
 	{ "sandbox", NULL, "local", "Local, isolated", WORKING, settings_sandbox_options },
@@ -106,9 +106,6 @@ static bool check_adapters(json_object *document, const char *section, struct er
 			return fail_rule(err, path, "adapter_unavailable",
 					 "cannot be %s in this release.", adapter->id);
 	}
-	if (!strcmp(section, "memory") && json_get_bool(json_get(document, section), "enabled"))
-		return fail_rule(err, "memory.enabled", "adapter_unavailable",
-				 "cannot be true: this release has no memory stores.");
 	return true;
 }
 

@@ -61,6 +61,7 @@ static bool connect_to(struct db *db, const char *path, struct error *err)
 	static const char pragmas[] = "PRAGMA journal_mode = WAL;"
 				      "PRAGMA synchronous = NORMAL;"
 				      "PRAGMA foreign_keys = ON;"
+				      "PRAGMA secure_delete = ON;"
 				      "PRAGMA temp_store = MEMORY;"
 				      "PRAGMA journal_size_limit = 67108864;"
 				      "SELECT 1 FROM sqlite_schema LIMIT 1"; /* creates the log */

@@ -119,7 +119,7 @@ describe('the settings', () => {
       loop_engine: 'ok',
       'storage.metadata': 'ok',
       'storage.artifacts': 'skipped',
-      memory: 'skipped',
+      memory: 'ok',
       sandbox: 'ok',
     };
     for (const [area, status] of Object.entries(expected)) {

@@ -56,6 +56,28 @@ describe("the TypeScript SDK's methods", () => {
     assert.deepEqual(await pluck(environments.list()), ['env_default']);
   });
 
+  test('memory stores, memories and versions', async () => {
+    const { memoryStores } = clientOf(stack);
+    const { memories, versions } = memoryStores;
+    const { id } = await memoryStores.create({ name: 'one' });
+    await memoryStores.update(id, { name: 'two' });
+    const first = await memories.create(id, { path: '/a/b', content: 'one' });
+    await memories.create(id, { path: '/c', content: '' });
+    await memories.update(id, first.id, { content: 'two' });
+    assert.equal((await memories.get(id, first.id)).content, 'two');
+    assert.equal((await memories.list(id, { limit: 1 }).all()).length, 2);
+    const stale = { expected_content_sha256: first.content_sha256 };
+    const refusal = { type: 'memory_precondition_failed_error' };
+    await assert.rejects(memories.delete(id, first.id, stale), refusal);
+    await memories.delete(id, first.id);
+    assert.equal((await versions.list(id, { memory_id: first.id })).data.length, 3);
+    assert.equal((await versions.get(id, first.memory_version_id)).content, 'one');
+    assert.equal((await versions.redact(id, first.memory_version_id)).path, null);
+    assert.deepEqual(await pluck(memoryStores.list(), 'name'), ['two']);
+    assert.deepEqual(await memoryStores.archive(id), await memoryStores.get(id));
+    assert.equal((await memoryStores.delete(id)).deleted, true);
+  });
+
   test('sessions, their events and their threads', async () => {
     const { sessions } = clientOf(stack);
     const { id } = await sessions.create({ agent: 'agent_assistant' });

@@ -27,6 +27,20 @@ const REPLIES = {
   'POST /v1/environments/*': 'BetaEnvironment',
   'POST /v1/environments/*/archive': 'BetaEnvironment',
   'DELETE /v1/environments/*': 'BetaEnvironmentDeleteResponse',
+  'POST /v1/memory_stores': 'BetaManagedAgentsMemoryStore',
+  'GET /v1/memory_stores': ['BetaManagedAgentsMemoryStore'],
+  'GET /v1/memory_stores/*': 'BetaManagedAgentsMemoryStore',
+  'POST /v1/memory_stores/*': 'BetaManagedAgentsMemoryStore',
+  'POST /v1/memory_stores/*/archive': 'BetaManagedAgentsMemoryStore',
+  'DELETE /v1/memory_stores/*': 'BetaManagedAgentsDeletedMemoryStore',
+  'POST /v1/memory_stores/*/memories': 'BetaManagedAgentsMemory',
+  'GET /v1/memory_stores/*/memories': ['BetaManagedAgentsMemoryListItem'],
+  'GET /v1/memory_stores/*/memories/*': 'BetaManagedAgentsMemory',
+  'POST /v1/memory_stores/*/memories/*': 'BetaManagedAgentsMemory',
+  'DELETE /v1/memory_stores/*/memories/*': 'BetaManagedAgentsDeletedMemory',
+  'GET /v1/memory_stores/*/memory_versions': ['BetaManagedAgentsMemoryVersion'],
+  'GET /v1/memory_stores/*/memory_versions/*': 'BetaManagedAgentsMemoryVersion',
+  'POST /v1/memory_stores/*/memory_versions/*/redact': 'BetaManagedAgentsMemoryVersion',
   'GET /v1/models': ['BetaModelInfo'],
   'GET /v1/models/*': 'BetaModelInfo',
   'POST /v1/sessions': SESSION,
@@ -53,6 +67,7 @@ const EXTENSIONS = new Set([
   'usage_unavailable',
   'replaces',
   'max_turns',
+  'memory_count',
   'hosting_type',
   'sandbox_provider',
   'effective_sandbox_provider',
@@ -67,7 +82,7 @@ export async function generateSchemas() {
 
   const { createGenerator } = await import('ts-json-schema-generator');
   const generator = createGenerator({
-    path: `${SDK}/resources/beta/{models.d.ts,{agents,environments,sessions}/**/*.d.ts}`,
+    path: `${SDK}/resources/beta/{models.d.ts,{agents,environments,memory-stores,sessions}/**/*.d.ts}`,
     skipTypeCheck: true,
     jsDoc: 'none',
   });
@@ -109,7 +124,7 @@ export function problemsWith(type, value) {
 export const problemsWithEvent = (event) => problemsWith(STREAMED, event);
 
 export function problemsWithReply(method, pathname, body) {
-  const route = `${method} ${pathname.replace(/\/[a-z]+_[^/]+|(?<=^\/v1\/models)\/.+/g, '/*')}`;
+  const route = `${method} ${pathname.replace(/\/(?!memory_)[a-z]+_[^/]+|(?<=^\/v1\/models)\/.+/g, '/*')}`;
   const type = REPLIES[route];
   if (!Array.isArray(type)) return type ? problemsWith(type, body) : [];
   const paged = typeof body.next_page === 'string' || body.next_page === null;

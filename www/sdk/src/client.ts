@@ -1,6 +1,7 @@
 import { ApiKeys, SignIns } from './resources/access.js';
 import { Agents, Templates } from './resources/agents.js';
 import { Environments } from './resources/environments.js';
+import { MemoryStores } from './resources/memory.js';
 import { Models, Presets, Providers } from './resources/models.js';
 import { Activities, Changes, Logs, Metrics } from './resources/monitoring.js';
 import { JobRunner, PendingCalls, Runs } from './resources/runs.js';
@@ -19,6 +20,7 @@ export class ManagedAgentsClient {
   readonly changes: Changes;
   readonly environments: Environments;
   readonly logs: Logs;
+  readonly memoryStores: MemoryStores;
   readonly metrics: Metrics;
   readonly models: Models;
   readonly pending: PendingCalls;
@@ -45,6 +47,7 @@ export class ManagedAgentsClient {
     this.changes = new Changes(transport);
     this.environments = new Environments(transport);
     this.logs = new Logs(transport);
+    this.memoryStores = new MemoryStores(transport);
     this.metrics = new Metrics(transport);
     this.models = new Models(transport);
     this.pending = new PendingCalls(transport);
