@@ -250,6 +250,8 @@ managed_agents_SOURCES = \
 	src/cli/commands/init.c src/cli/commands/init.h \
 	src/cli/commands/list.c \
 	src/cli/commands/logs.c \
+	src/cli/commands/memory.c src/cli/commands/memory.h \
+	src/cli/commands/memory_contents.c \
 	src/cli/commands/presets.c \
 	src/cli/commands/providers.c \
 	src/cli/commands/reload.c src/cli/commands/reload.h \

@@ -1,5 +1,8 @@
 #include "core/memory_version.h"
 
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
+
 #include "base/clock.h"
 #include "base/emit.h"
 #include "core/memory_erase.h"
@@ -62,10 +65,14 @@ bool memory_content_init(struct memory_content *out, const char *bytes, size_t s
 	if (!is_utf8(bytes, size))
 		return fail_field(err, "content", "must be UTF-8 text.");
 
-	g_autofree char *sha256 =
-		g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const unsigned char *)bytes, size);
+	struct sha256_ctx hash;
+	uint8_t digest[SHA256_DIGEST_SIZE];
 
-	*out = (struct memory_content){ bytes, size, memory_hash_from(sha256) };
+	*out = (struct memory_content){ bytes, .size = size };
+	sha256_init(&hash);
+	sha256_update(&hash, size, (const uint8_t *)bytes);
+	sha256_digest(&hash, sizeof(digest), digest);
+	base16_encode_update(out->sha256.text, sizeof(digest), digest);
 	return true;
 }
 

@@ -13,6 +13,7 @@ extern const struct command environments_command;
 extern const struct command init_command;
 extern const struct command list_command;
 extern const struct command logs_command;
+extern const struct command memory_command;
 extern const struct command presets_command;
 extern const struct command providers_command;
 extern const struct command reload_command;

@@ -62,7 +62,7 @@ export class Transport {
     return this.request<ReplyOf<'put', P>>('put', path, call);
   }
 
-  delete<P extends PathFor<'delete'>>(path: P, call?: Call<never, never>) {
+  delete<P extends PathFor<'delete'>>(path: P, call?: Call<never, QueryOf<P, 'delete'>>) {
     return this.request<ReplyOf<'delete', P>>('delete', path, call);
   }
 

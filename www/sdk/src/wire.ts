@@ -18,8 +18,8 @@ export type BodyOf<M extends Method, P extends PathFor<M>> =
     : never;
 
 /** A parameter that is undefined is left out. */
-export type QueryOf<P extends PathFor<'get'>> =
-  Operation<'get', P> extends { parameters: { query?: infer Query } }
+export type QueryOf<P extends keyof paths, M extends Method = 'get'> =
+  Operation<M, P> extends { parameters: { query?: infer Query } }
     ? { [Name in keyof Query]: Query[Name] | undefined }
     : never;
 

@@ -45,7 +45,7 @@ export class Memories extends Resource {
   delete(
     storeId: string,
     id: string,
-    query?: { expected_content_sha256?: string },
+    query?: QueryOf<typeof MEMORY, 'delete'>,
     options?: RequestOptions,
   ): Promise<Deleted> {
     return this.transport.delete(MEMORY, { ...options, ids: [storeId, id], query });
