@@ -133,7 +133,7 @@ describe('files', () => {
       stack.api.refused(400, pattern, 'POST', '/v1/files', body, options);
     const before = blobsOf(stack.server).length;
     await refused(/must be multipart\/form-data/, { name: 'a' });
-    await refused(/file is required/);
+    await refused(/file is required/, form(['expires_in_seconds', '3600']));
     await refused(/file must be a file/, form(['file', 'text']));
     await refused(/given twice/, form(file, file));
     await refused(/purpose is not a known field/, form(file, ['purpose', 'x']));
