@@ -39,6 +39,7 @@ libcore_a_SOURCES = \
 	src/base/sse.c src/base/sse.h \
 	src/base/text.c src/base/text.h \
 	src/base/timestamp.c src/base/timestamp.h \
+	src/base/words.c src/base/words.h \
 	src/store/commit.c src/store/commit.h \
 	src/store/db.c src/store/db.h \
 	src/store/migrate.c src/store/migrate.h \
@@ -86,6 +87,9 @@ libcore_a_SOURCES = \
 	src/core/run.c src/core/run.h \
 	src/core/run_control.c src/core/run_control.h \
 	src/core/run_record.c src/core/run_record.h \
+	src/core/search.c src/core/search.h \
+	src/core/search_index.c src/core/search_index.h \
+	src/core/search_terms.c src/core/search_terms.h \
 	src/core/secret.c src/core/secret.h \
 	src/core/seed.c src/core/seed.h \
 	src/core/session.c src/core/session.h \
@@ -151,6 +155,7 @@ libfront_a_SOURCES = \
 	fcgi/routes/runner.c \
 	fcgi/routes/runs.c \
 	fcgi/routes/runtime.c \
+	fcgi/routes/search.c \
 	fcgi/routes/sessions.c \
 	fcgi/routes/settings.c \
 	fcgi/routes/sign_in.c \
@@ -204,6 +209,7 @@ libjobs_a_SOURCES = \
 	jobs/sandbox/seccomp_filter.c jobs/sandbox/seccomp_filter.h \
 	jobs/sandbox/shelf.c jobs/sandbox/shelf.h \
 	jobs/sandbox/transfer.c jobs/sandbox/transfer.h \
+	jobs/tasks/indexer.c jobs/tasks/indexer.h \
 	jobs/tasks/sweeper.c jobs/tasks/sweeper.h \
 	jobs/tasks/teardown.c jobs/tasks/teardown.h \
 	jobs/tools/furnish.c jobs/tools/furnish.h \
@@ -390,6 +396,7 @@ unit_tests_SOURCES = \
 	tests/unit/preview_test.c \
 	tests/unit/schema_check_test.c \
 	tests/unit/seal_test.c \
+	tests/unit/search_test.c \
 	tests/unit/sse_test.c \
 	tests/unit/store_test.c \
 	tests/unit/turn_test.c \

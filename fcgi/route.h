@@ -53,6 +53,7 @@ extern const struct route resource_routes[];
 extern const struct route run_routes[];
 extern const struct route runner_routes[];
 extern const struct route runtime_routes[];
+extern const struct route search_routes[];
 extern const struct route session_routes[];
 extern const struct route settings_routes[];
 extern const struct route sign_in_routes[];

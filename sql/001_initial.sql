@@ -305,6 +305,30 @@ CREATE TABLE resource (
 CREATE INDEX resource_by_session ON resource (session_pk);
 CREATE INDEX resource_by_file ON resource (file_pk) WHERE file_pk IS NOT NULL;
 
+-- See src/core/search_index.h. An entry is a message, or with seq 0 a title, as folded words.
+CREATE TABLE search_entry (
+	pk INTEGER PRIMARY KEY AUTOINCREMENT,
+	session_pk INTEGER NOT NULL,
+	seq INTEGER NOT NULL,
+	words TEXT NOT NULL
+) STRICT;
+CREATE INDEX search_entry_by_session ON search_entry (session_pk, seq);
+CREATE VIRTUAL TABLE search_word USING fts5 (
+	words, content = search_entry, content_rowid = pk, columnsize = 0,
+	tokenize = "ascii tokenchars '#'"
+);
+
+-- One row, with the last key of each table that the index has taken in.
+CREATE TABLE search_progress (
+	session_pk INTEGER NOT NULL DEFAULT 0,
+	event_pk INTEGER NOT NULL DEFAULT 0,
+	entry_pk INTEGER NOT NULL DEFAULT 0,
+	has_remains INTEGER NOT NULL DEFAULT FALSE, -- of a deleted session, since the last scrub began
+	is_scrubbing INTEGER NOT NULL DEFAULT FALSE,
+	scrubs INTEGER NOT NULL DEFAULT 0
+) STRICT;
+INSERT INTO search_progress DEFAULT VALUES;
+
 CREATE TABLE idempotency (
 	pk INTEGER PRIMARY KEY,
 	project_id INTEGER NOT NULL REFERENCES project,

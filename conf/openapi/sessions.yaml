@@ -74,3 +74,21 @@ PendingCall:
     custom: boolean
     input: object
     created_at: Time
+
+SearchResult:
+  description: A message or a title that has every term.
+  properties:
+    id: string
+    type: { const: search_result }
+    source: { enum: [user.message, agent.message, title] }
+    session_id: string
+    session_title: string | null
+    agent_id: string
+    event_id: string | null
+    seq: integer | null
+    created_at: Time
+    snippet: [SnippetPart]
+
+SnippetPart:
+  description: Plain text. Joined, the parts are one line from around the first match.
+  properties: { text: string, is_match: boolean }

@@ -341,7 +341,7 @@ bool session_purge_some(struct thread *primary, bool *done, struct error *err)
 	"DELETE FROM " table " WHERE pk IN (SELECT pk FROM " table " WHERE " condition " LIMIT ?2)"
 #define OF_SESSION "thread_pk IN (SELECT pk FROM thread WHERE session_pk = ?1)"
 	static const char *const purges[] = {
-		/* Open streams still have to be told. */
+		/* Open streams still have to be told, and so has the search index. */
 		PURGE("event", "session_pk = ?1 AND type != 'session.deleted'"),
 		PURGE("transcript", OF_SESSION),
 		PURGE("thinking", "session_pk = ?1"),
