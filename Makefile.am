@@ -51,10 +51,13 @@ libcore_a_SOURCES = \
 	src/core/attachment.c src/core/attachment.h \
 	src/core/backend.c src/core/backend.h \
 	src/core/blob.c src/core/blob.h \
+	src/core/blob_cache.c src/core/blob_cache.h \
+	src/core/bucket.c src/core/bucket.h \
 	src/core/budget.c src/core/budget.h \
 	src/core/builtin.c src/core/builtin.h \
 	src/core/change.c src/core/change.h \
 	src/core/charge.c src/core/charge.h \
+	src/core/check.c src/core/check.h \
 	src/core/config.c src/core/config.h \
 	src/core/connection.c src/core/connection.h \
 	src/core/content.c src/core/content.h \
@@ -99,6 +102,7 @@ libcore_a_SOURCES = \
 	src/core/sign_in.c src/core/sign_in.h \
 	src/core/stack.c src/core/stack.h \
 	src/core/status.c src/core/status.h \
+	src/core/storage.c src/core/storage.h \
 	src/core/target.c src/core/target.h \
 	src/core/template.c src/core/template.h \
 	src/core/thinking.c src/core/thinking.h \
@@ -160,6 +164,7 @@ libfront_a_SOURCES = \
 	fcgi/routes/settings.c \
 	fcgi/routes/sign_in.c \
 	fcgi/routes/spending.c \
+	fcgi/routes/storage.c \
 	fcgi/routes/templates.c \
 	fcgi/routes/threads.c \
 	fcgi/routes/upkeep.c \
@@ -200,6 +205,7 @@ libjobs_a_SOURCES = \
 	jobs/model/responses.c \
 	jobs/model/wire.c jobs/model/wire.h \
 	jobs/net/http.c jobs/net/http.h \
+	jobs/net/s3.c jobs/net/s3.h \
 	jobs/net/turnstile.c jobs/net/turnstile.h \
 	jobs/sandbox/bubblewrap.c jobs/sandbox/bubblewrap.h \
 	jobs/sandbox/fleet.c jobs/sandbox/fleet.h \
@@ -209,6 +215,10 @@ libjobs_a_SOURCES = \
 	jobs/sandbox/seccomp_filter.c jobs/sandbox/seccomp_filter.h \
 	jobs/sandbox/shelf.c jobs/sandbox/shelf.h \
 	jobs/sandbox/transfer.c jobs/sandbox/transfer.h \
+	jobs/storage/evictor.c jobs/storage/evictor.h \
+	jobs/storage/mirror.c jobs/storage/mirror.h \
+	jobs/storage/remote.c jobs/storage/remote.h \
+	jobs/storage/trial.c jobs/storage/trial.h \
 	jobs/tasks/indexer.c jobs/tasks/indexer.h \
 	jobs/tasks/sweeper.c jobs/tasks/sweeper.h \
 	jobs/tasks/teardown.c jobs/tasks/teardown.h \

@@ -4,7 +4,7 @@
 #include <sys/statvfs.h>
 
 #include "base/clock.h"
-#include "base/emit.h"
+#include "core/check.h"
 #include "core/memory_version.h"
 #include "core/stack.h"
 #include "store/query.h"
@@ -25,25 +25,9 @@ int64_t probe_free_bytes(void)
 	return (int64_t)(disk.f_bavail * disk.f_frsize);
 }
 
-struct check {
-	const char *name, *status, *message;
-};
-
 static void write_result(GString *out, const char *area, struct check check)
 {
-	emit_object(out, NULL);
-	emit_text(out, "area", area);
-	emit_bool(out, "ok", strcmp(check.status, "failed") != 0);
-	emit_text(out, "status", check.status);
-	emit_array(out, "checks");
-	emit_object(out, NULL);
-	emit_text(out, "name", check.name);
-	emit_text(out, "status", check.status);
-	emit_text(out, "message", check.message);
-	emit_object_end(out);
-	emit_array_end(out);
-	emit_members(out, "{\"errors\":[],\"warnings\":[]}");
-	emit_object_end(out);
+	check_write_report(out, area, &check, 1);
 }
 
 static struct check check_engine(void)
@@ -111,11 +95,7 @@ bool probe_area(struct db *db, const char *area, json_object *settings, GString 
 		return probe_database(db, area, out, err);
 	if (!strcmp(area, "loop_engine"))
 		write_result(out, area, check_engine());
-	else if (!strcmp(area, "sandbox"))
-		write_result(out, area, check_sandbox());
 	else
-		write_result(out, area,
-			     (struct check){ "local_artifact_storage", "skipped",
-					     "This release stores no artifacts." });
+		write_result(out, area, check_sandbox());
 	return true;
 }

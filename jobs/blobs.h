@@ -4,5 +4,5 @@
 #include "core/blob.h"
 #include "jobs/wakeup.h"
 
-/* May block for long, so hold no ledger. The caller owns the descriptor. */
+/* Fetches it from S3 if need be, so hold no ledger. The caller owns the descriptor. */
 bool blobs_open(int64_t pk, struct wakeup *wakeup, int *out, struct error *err);

@@ -2,6 +2,9 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "jobs/storage/evictor.h"
+#include "jobs/storage/mirror.h"
+#include "jobs/tasks/indexer.h"
 #include "jobs/tasks/sweeper.h"
 
 enum { MIN_BACKOFF_MS = 1000, MAX_BACKOFF_MS = 60000 };
@@ -13,6 +16,12 @@ static struct rota {
 } rotas[] = {
 	{ .chore = &sweeper_chore },
 	{ .chore = &sweeper_orphan_chore },
+	{ .chore = &indexer_chore },
+	{ .chore = &indexer_scrub_chore },
+	{ .chore = &mirror_upload_chore },
+	{ .chore = &mirror_delete_chore },
+	{ .chore = &mirror_recheck_chore },
+	{ .chore = &evictor_chore },
 };
 
 static void note_failure(struct rota *rota, const struct error *err)

@@ -9,9 +9,11 @@
 #include "core/preset.h"
 #include "core/provider.h"
 #include "core/stack.h"
+#include "jobs/blobs.h"
 #include "jobs/model/catalogue.h"
 #include "jobs/model/probe.h"
 #include "jobs/sandbox/fleet.h"
+#include "jobs/storage/trial.h"
 
 enum { MAX_THREADS = 8, MAX_WAITING = 64 };
 
@@ -156,6 +158,18 @@ static bool list_sandboxes(struct errand *errand, struct error *err)
 	return true;
 }
 
+static bool test_storage(struct errand *errand, struct error *err)
+{
+	return trial_report(json_get_text(errand->json, "connection"), errand->reply, err);
+}
+
+static bool fetch_blob(struct errand *errand, struct error *err)
+{
+	auto_fd int fd = -1;
+
+	return blobs_open(json_get_int(errand->json, "blob"), &errand->wakeup, &fd, err);
+}
+
 static bool perform(struct errand *errand, struct error *err)
 {
 	static const struct {
@@ -164,7 +178,7 @@ static bool perform(struct errand *errand, struct error *err)
 	} kinds[] = {
 		{ "test_settings", test_settings },   { "test_provider", test_provider },
 		{ "list_models", list_models },	      { "approve_preset", approve_preset },
-		{ "list_sandboxes", list_sandboxes },
+		{ "list_sandboxes", list_sandboxes }, { "test_storage", test_storage }, { "fetch_blob", fetch_blob },
 	};
 	auto_fd int bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 

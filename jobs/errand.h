@@ -8,6 +8,8 @@
  *   {"do": "test_provider", "provider": id or name, "model"?: id}
  *   {"do": "list_models", "provider": id or name}
  *   {"do": "approve_preset", "project": key, "body": what fits preset_create_fields}
+ *   {"do": "test_storage", "connection": id or name, or null for the local disk}
+ *   {"do": "fetch_blob", "blob": key}
  */
 #pragma once
 

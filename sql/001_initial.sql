@@ -261,9 +261,59 @@ CREATE TABLE blob (
 	name TEXT NOT NULL UNIQUE,
 	size INTEGER NOT NULL,
 	sha256 TEXT NOT NULL,
-	refs INTEGER NOT NULL DEFAULT 0 CHECK (refs >= 0)
+	refs INTEGER NOT NULL DEFAULT 0 CHECK (refs >= 0),
+	-- local, both, remote, or stranded if it cannot be copied. A remote copy has been checked,
+	-- but the connection is set as soon as an upload starts.
+	place TEXT NOT NULL DEFAULT 'local',
+	connection_pk INTEGER REFERENCES storage_connection ON DELETE SET NULL,
+	used_at INTEGER -- or later: see src/core/blob_cache.h
 ) STRICT;
 CREATE INDEX blob_unused ON blob (pk) WHERE refs = 0;
+CREATE INDEX blob_local ON blob (pk) WHERE place = 'local';
+CREATE INDEX blob_cached ON blob (used_at) WHERE place = 'both';
+
+CREATE TABLE storage_connection (
+	pk INTEGER PRIMARY KEY AUTOINCREMENT, -- as for a blob
+	id TEXT NOT NULL UNIQUE,
+	name TEXT NOT NULL UNIQUE,
+	endpoint TEXT NOT NULL,
+	region TEXT NOT NULL,
+	bucket TEXT NOT NULL,
+	prefix TEXT NOT NULL,
+	path_style INTEGER NOT NULL,
+	access_key_id TEXT,
+	key_shown TEXT, -- as for a provider
+	key_fingerprint TEXT,
+	key_version INTEGER NOT NULL DEFAULT 0,
+	problem TEXT,
+	failing_since INTEGER,
+	blobs INTEGER NOT NULL DEFAULT 0,
+	bytes INTEGER NOT NULL DEFAULT 0,
+	cached_bytes INTEGER NOT NULL DEFAULT 0,
+	created_at INTEGER NOT NULL,
+	updated_at INTEGER NOT NULL
+) STRICT;
+
+-- Objects that are yet to be deleted.
+CREATE TABLE storage_waste (
+	pk INTEGER PRIMARY KEY,
+	connection_pk INTEGER NOT NULL REFERENCES storage_connection ON DELETE CASCADE,
+	name TEXT NOT NULL
+) STRICT;
+CREATE INDEX storage_waste_by_connection ON storage_waste (connection_pk);
+
+CREATE TRIGGER blob_moved AFTER UPDATE OF place ON blob WHEN new.place != 'stranded' BEGIN
+	UPDATE storage_connection SET blobs = blobs + (old.place = 'local'),
+		bytes = bytes + new.size * (old.place = 'local'),
+		cached_bytes = cached_bytes + new.size * ((new.place = 'both') - (old.place = 'both'))
+	WHERE pk = new.connection_pk;
+END;
+CREATE TRIGGER blob_deleted AFTER DELETE ON blob WHEN old.connection_pk BEGIN
+	INSERT INTO storage_waste (connection_pk, name) VALUES (old.connection_pk, old.name);
+	UPDATE storage_connection SET blobs = blobs - 1, bytes = bytes - old.size,
+		cached_bytes = cached_bytes - old.size * (old.place = 'both')
+	WHERE pk = old.connection_pk AND old.place IN ('both', 'remote');
+END;
 
 -- An upload has no session, an output has a path, and any other is a copy that is mounted.
 CREATE TABLE file (

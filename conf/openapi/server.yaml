@@ -88,6 +88,7 @@ ChangeEvent:
     change:
       resource:
         enum: [memory_store, session, agent, environment, worker_key, api_key, settings, provider, model_preset,
+          storage_connection,
                price, budget, runner]
       id: string | null -- Null if it is not known which, as when one is created.
       status: string | null -- A session's new status, `requires_action` or `deleted`.

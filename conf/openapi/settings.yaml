@@ -117,3 +117,29 @@ Model:
     created_at: Time
     deprecated_at: Time | null
     retires_at: Time | null
+
+StorageConnection:
+  properties:
+    id: string
+    type: { const: storage_connection }
+    name: string
+    endpoint: string
+    region: string
+    bucket: string
+    prefix: string
+    path_style: boolean
+    access_key_id: string
+    secret_access_key: string -- Masked, unless it names a variable.
+    key_fingerprint: string | null
+    key_version: integer
+    is_chosen: boolean -- The settings send blobs to it.
+    status: { enum: [ok, failing] }
+    problem: string | null
+    failing_since: Time | null
+    blobs: integer
+    bytes: integer
+    cached_bytes: integer -- Of those, what is also on the local disk.
+    pending_uploads: integer
+    pending_deletions: integer
+    created_at: Time
+    updated_at: Time

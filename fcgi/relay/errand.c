@@ -8,6 +8,8 @@
 
 enum { READ_BYTES = 65536 };
 
+#define REPEAT_HEADER "X-Accel-Redirect: @repeat\r\n"
+
 /* Counted: the outlet and the pipe each hold a reference until they have closed. */
 struct errand {
 	struct outlet outlet; /* first, so that its callbacks find the rest */
@@ -32,7 +34,7 @@ static void on_pipe_closed(uv_handle_t *handle)
 }
 
 /* Leaves only the reply in `answer`. */
-static bool take_outcome(GString *answer, struct error *err)
+static bool take_outcome(GString *answer, bool has_reply, struct error *err)
 {
 	auto_json json_object *reply = NULL;
 	struct errand_outcome outcome;
@@ -46,7 +48,7 @@ static bool take_outcome(GString *answer, struct error *err)
 			return false;
 		}
 		/* A runner that dies while it writes leaves only the start of a reply. */
-		if (json_parse(answer->str, answer->len, &reply, err))
+		if (!has_reply || json_parse(answer->str, answer->len, &reply, err))
 			return true;
 	}
 	return fail_code(err, ERR_UNAVAILABLE, "runner_down",
@@ -56,12 +58,13 @@ static bool take_outcome(GString *answer, struct error *err)
 static void respond(struct errand *errand)
 {
 	const char *request_id = errand->grant.request_id.text;
+	struct response_head head = { request_id,
+ .headers = errand->grant.repeats ? REPEAT_HEADER : NULL };
 	g_autoptr(GString) wire = g_string_new(NULL);
 	struct error err;
 
-	if (take_outcome(errand->answer, &err))
-		response_write(wire, &(struct response_head){ .request_id = request_id },
-			       errand->answer);
+	if (take_outcome(errand->answer, !errand->grant.repeats, &err))
+		response_write(wire, &head, errand->answer);
 	else
 		response_write_error(wire, request_id, &err, NULL, NULL, errand->grant.official);
 	if (outlet_is_ready(&errand->outlet))

@@ -175,6 +175,15 @@ static bool check_candidate(struct db *db, json_object *candidate, const struct 
 	return settings_check_section(db, candidate, path[0], issues, err);
 }
 
+static bool test_artifacts(struct request *req, json_object *artifacts)
+{
+	GString *errand = request_begin_errand(req, "test_storage");
+
+	emit_text(errand, "connection", json_get_text(json_get(artifacts, "options"), "connection"));
+	emit_object_end(errand);
+	return true;
+}
+
 static bool handle_test(struct request *req, struct error *err)
 {
 	const struct test_input *input = req->input;
@@ -195,6 +204,8 @@ static bool handle_test(struct request *req, struct error *err)
 		emit_members(beside, "{\"ok\":false,\"status\":\"failed\",\"checks\":[]}");
 		return refuse(beside, issues, err);
 	}
+	if (!strcmp(input->area, "storage.artifacts"))
+		return test_artifacts(req, json_get(json_get(candidate, "storage"), "artifacts"));
 	if (strcmp(input->area, "model") != 0)
 		return probe_area(req->db, input->area, candidate, req->reply, err);
 

@@ -1,6 +1,5 @@
 #include "jobs/net/http.h"
 
-#include <curl/curl.h>
 #include <string.h>
 #include <uv.h>
 
@@ -225,15 +224,27 @@ void http_init(void)
 	g_thread_unref(g_thread_new("http", run_io, NULL));
 }
 
+void http_configure(CURL *easy, const char *url, bool bypass_proxy)
+{
+	const char *authorities = g_getenv("SSL_CERT_FILE");
+
+	curl_easy_setopt(easy, CURLOPT_URL, url);
+	curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+	curl_easy_setopt(easy, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
+	curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+	curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+	if (authorities && *authorities)
+		curl_easy_setopt(easy, CURLOPT_CAINFO, authorities);
+	if (bypass_proxy)
+		curl_easy_setopt(easy, CURLOPT_PROXY, "");
+}
+
 static void configure(struct transfer *transfer, struct curl_slist *headers)
 {
 	const struct http_request *request = transfer->request;
-	const char *authorities = g_getenv("SSL_CERT_FILE");
 	CURL *easy = transfer->easy;
 
-	curl_easy_setopt(easy, CURLOPT_URL, request->url);
-	curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
-	curl_easy_setopt(easy, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
+	http_configure(easy, request->url, request->bypass_proxy);
 	curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers);
 	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
 	curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
@@ -241,8 +252,6 @@ static void configure(struct transfer *transfer, struct curl_slist *headers)
 	curl_easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
 	curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
 	curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_message);
-	curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-	curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
 	curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_TIMEOUT_S);
 	/* Or abandoning a transfer would wait for its name lookup, on the I/O thread. */
 	curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
@@ -250,10 +259,6 @@ static void configure(struct transfer *transfer, struct curl_slist *headers)
 		curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)request->body->len);
 		curl_easy_setopt(easy, CURLOPT_POSTFIELDS, request->body->str);
 	}
-	if (authorities && *authorities)
-		curl_easy_setopt(easy, CURLOPT_CAINFO, authorities);
-	if (request->bypass_proxy)
-		curl_easy_setopt(easy, CURLOPT_PROXY, "");
 }
 
 /* Asks the I/O thread to start the transfer, or to abandon it. */

@@ -6,6 +6,8 @@
  */
 #pragma once
 
+#include <curl/curl.h>
+
 #include "base/error.h"
 #include "jobs/wakeup.h"
 
@@ -36,6 +38,8 @@ struct http_response {
 };
 
 void http_init(void);
+/* What every request has in common, for one that cannot share the I/O thread. */
+void http_configure(CURL *easy, const char *url, bool bypass_proxy);
 /* Succeeds if a whole response came, of any status. Fails at once when cancelled. */
 bool http_send(const struct http_request *request, struct wakeup *wakeup,
 	       struct http_response *response, struct error *err);

@@ -2,13 +2,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <nettle/base16.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "core/blob_cache.h"
 #include "core/stack.h"
 
 enum { COPY_BYTES = 256 << 10 };
+
+static const char remote_code[] = "blob_is_remote";
 
 struct digest digest_take(struct sha256_ctx *hash)
 {
@@ -122,26 +127,45 @@ void blob_writer_clear(struct blob_writer *writer)
 
 bool blob_load(struct db *db, int64_t pk, struct blob *out, struct error *err)
 {
-	static const char sql[] = "SELECT name, size, sha256 FROM blob WHERE pk = ?1";
+	static const char sql[] = "SELECT name, size, sha256, iif(place IN ('both', 'remote'), connection_pk, 0)"
+" FROM blob WHERE pk = ?1";
 	auto_stmt sqlite3_stmt *stmt = query_start(db, sql, ARGS(pk), err);
 
 	if (!query_find(stmt, "blob", "that was asked for", err))
 		return false;
-	*out = (struct blob){ pk, id_from(column_text(stmt, 0)), .size = column_int(stmt, 1) };
+	*out = (struct blob){ pk, id_from(column_text(stmt, 0)), .size = column_int(stmt, 1), .remote_pk = column_int(stmt, 3) };
 	g_strlcpy(out->sha256.hex, column_text(stmt, 2), sizeof(out->sha256.hex));
 	return true;
+}
+
+static bool fail_as_remote(const struct blob *blob, struct error *err)
+{
+	error_set(err, ERR_UNAVAILABLE, remote_code, "The bytes of %s are only in S3.",
+		  blob->name.text);
+	g_snprintf(err->field, sizeof(err->field), "%" PRId64, blob->pk);
+	return false;
+}
+
+int64_t blob_to_fetch(const struct error *err)
+{
+	/* Callers may have put the path of some input in front. */
+	const char *dot = strrchr(err->field, '.');
+
+	return err->code == remote_code ? g_ascii_strtoll(dot ? dot + 1 : err->field, NULL, 10) : 0;
 }
 
 bool blob_open(const struct blob *blob, int *out, struct error *err)
 {
 	g_autofree char *path = blob_path(blob->name.text);
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	auto_fd int fd = open(path, O_RDONLY | O_CLOEXEC);
 
-	if (fd < 0 && errno == ENOENT)
+	if (fd < 0 && errno != ENOENT)
+		return fail_errno(err, "Cannot open %s", blob->name.text);
+	if (blob->remote_pk && (fd < 0 || !blob_cache_use(fd)))
+		return fail_as_remote(blob, err);
+	if (fd < 0)
 		return fail(err, ERR_NOT_FOUND, "The bytes of %s are not on the server's disk.",
 			    blob->name.text);
-	if (fd < 0)
-		return fail_errno(err, "Cannot open %s", blob->name.text);
-	*out = fd;
+	*out = g_steal_fd(&fd);
 	return true;
 }

@@ -23,6 +23,7 @@ struct blob {
 	struct id name;
 	int64_t size;
 	struct digest sha256;
+	int64_t remote_pk; /* of the storage connection that has a copy, or 0 */
 };
 
 /* Zeroed, it is closed. */
@@ -49,7 +50,12 @@ void blob_writer_clear(struct blob_writer *writer);
 bool blob_load(struct db *db, int64_t pk, struct blob *out, struct error *err);
 /* The caller owns it. */
 char *blob_path(const char *name);
-/* Opens the local file to read it. It is ERR_NOT_FOUND if there is none. */
+/*
+ * Opens the local file to read it. It is ERR_NOT_FOUND if there is no copy anywhere. A handler
+ * passes on the error for one that is only in S3: the blob is then fetched, and it is called again.
+ */
 bool blob_open(const struct blob *blob, int *out, struct error *err);
+/* The key of the blob, if that is why blob_open() failed. Else 0. */
+int64_t blob_to_fetch(const struct error *err);
 /* Appends exactly `size` bytes of an open blob. */
 bool blob_read_range(int fd, int64_t offset, size_t size, GString *out, struct error *err);

@@ -15,6 +15,25 @@ static enum wire_format choose_wire(const struct vendor *vendor, const char *api
 	return own_server && vendor->wire == WIRE_RESPONSES ? WIRE_CHAT_COMPLETIONS : vendor->wire;
 }
 
+bool connection_check_url(const char *field, char *url, bool *is_local, struct error *err)
+{
+	g_autoptr(GUri) parts = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
+	const char *scheme =
+		parts && *(g_uri_get_host(parts) ?: "") ? g_uri_get_scheme(parts) : NULL;
+
+	if (g_strcmp0(scheme, "http") != 0 && g_strcmp0(scheme, "https") != 0)
+		return fail_rule(err, field, scheme ? "invalid_protocol" : "invalid_url",
+				 "must start with http:// or https:// and a host.");
+	/* It is shown to whoever may read the settings. */
+	if (g_uri_get_userinfo(parts) || g_uri_get_query(parts) || g_uri_get_fragment(parts))
+		return fail_rule(err, field, "invalid_url",
+				 "cannot hold a password, a query or a fragment.");
+	while (g_str_has_suffix(url, "/"))
+		url[strlen(url) - 1] = '\0';
+	*is_local = address_is_local_host(g_uri_get_host(parts));
+	return true;
+}
+
 static bool settle_url(struct connection *connection, const struct connection_spec *spec,
 		       struct error *err)
 {
@@ -25,21 +44,8 @@ static bool settle_url(struct connection *connection, const struct connection_sp
 		return false;
 	if (!url)
 		return fail_rule(err, "base_url", "required", "is required for %s.", vendor->name);
-
-	g_autoptr(GUri) parts = g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL);
-	const char *scheme =
-		parts && *(g_uri_get_host(parts) ?: "") ? g_uri_get_scheme(parts) : NULL;
-
-	if (g_strcmp0(scheme, "http") != 0 && g_strcmp0(scheme, "https") != 0)
-		return fail_rule(err, "base_url", scheme ? "invalid_protocol" : "invalid_url",
-				 "must start with http:// or https:// and a host.");
-	/* It is shown to whoever may read the settings. */
-	if (g_uri_get_userinfo(parts) || g_uri_get_query(parts) || g_uri_get_fragment(parts))
-		return fail_rule(err, "base_url", "invalid_url",
-				 "cannot hold a password, a query or a fragment.");
-	while (g_str_has_suffix(url, "/"))
-		url[strlen(url) - 1] = '\0';
-	connection->is_local = address_is_local_host(g_uri_get_host(parts));
+	if (!connection_check_url("base_url", url, &connection->is_local, err))
+		return false;
 	connection->wire = choose_wire(vendor, spec->api, g_strcmp0(url, vendor->base_url) != 0);
 
 	/* Anthropic's own clients leave the version out of the base URL; others put it in. */

@@ -23,3 +23,6 @@ bool connection_init(struct connection *connection, const struct connection_spec
 		     struct error *err);
 void connection_clear(struct connection *connection);
 #define auto_connection __attribute__((cleanup(connection_clear)))
+
+/* For any server of the operator's. Takes the slashes off the end of `url`. */
+bool connection_check_url(const char *field, char *url, bool *is_local, struct error *err);

@@ -53,6 +53,7 @@ struct live_piece {
 struct errand_grant {
 	struct id request_id;
 	bool official; /* names of errors */
+	bool repeats;  /* the request, once the errand is done, instead of answering it */
 };
 
 /* What comes first on the pipe. If `ok`, the reply follows. */

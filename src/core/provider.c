@@ -7,7 +7,7 @@
 #include "base/id.h"
 #include "core/secret.h"
 
-enum { NAME_MAX_LENGTH = 64, FINGERPRINT_LENGTH = 12 };
+enum { NAME_MAX_LENGTH = 64 };
 
 const struct field provider_create_fields[] = {
 	{ FIELD(connection_spec, name), .required = true,
@@ -147,21 +147,13 @@ bool provider_connect(struct db *db, int64_t pk, struct connection *out, struct 
 
 static bool set_key(struct db *db, const char *id, const char *api_key, struct error *err)
 {
-	static const char sql[] = "UPDATE provider SET key_shown = ?2, key_fingerprint = ?3,"
-				  " key_version = key_version + 1, updated_at = ?4 WHERE id = ?1";
-	const char *literal = api_key && !secret_is_reference(api_key) ? api_key : NULL;
-	g_autofree char *fingerprint =
-		literal ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, literal, -1) : NULL;
+	static const char sql[] =
+		"UPDATE provider SET key_shown = ?2, key_fingerprint = nullif(?3, ''),"
+		" key_version = key_version + 1, updated_at = ?4 WHERE id = ?1";
+	struct secret_label label;
 
-	if (!g_strcmp0(api_key, SECRET_MASK))
-		return fail_field(err, "api_key",
-				  "is the mask that is shown for a key, and not a key.");
-	if (fingerprint)
-		fingerprint[FINGERPRINT_LENGTH] = '\0';
-	return secret_store(db, id, literal, err) &&
-	       query_run(db, sql,
-			 ARGS(id, literal ? SECRET_MASK : api_key, fingerprint, clock_wall_ms()),
-			 err);
+	return secret_store_key(db, id, "api_key", api_key, &label, err) &&
+	       query_run(db, sql, ARGS(id, label.shown, label.fingerprint, clock_wall_ms()), err);
 }
 
 bool provider_create(struct db *db, const struct connection_spec *spec, struct error *err)

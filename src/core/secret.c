@@ -33,6 +33,20 @@ bool secret_store(struct db *db, const char *owner, const char *text, struct err
 	return keyring_current(db, &key, err) && put(db, key, owner, text, err);
 }
 
+bool secret_store_key(struct db *db, const char *owner, const char *field, const char *key,
+		      struct secret_label *out, struct error *err)
+{
+	const char *literal = key && !secret_is_reference(key) ? key : NULL;
+	g_autofree char *hash =
+		literal ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, literal, -1) : NULL;
+
+	if (!g_strcmp0(key, SECRET_MASK))
+		return fail_field(err, field, "is the mask that is shown for a key, and not a key.");
+	out->shown = literal ? SECRET_MASK : key;
+	g_strlcpy(out->fingerprint, hash ?: "", sizeof(out->fingerprint));
+	return secret_store(db, owner, literal, err);
+}
+
 bool secret_load(struct db *db, const char *owner, char **out, struct error *err)
 {
 	auto_stmt sqlite3_stmt *stmt =

@@ -17,6 +17,16 @@ bool secret_store(struct db *db, const char *owner, const char *text, struct err
 /* The caller owns *out, which is NULL if there is none. */
 bool secret_load(struct db *db, const char *owner, char **out, struct error *err);
 
+/* What may be shown of a key. */
+struct secret_label {
+	const char *shown;    /* the mask, or the reference, or NULL for no key */
+	char fingerprint[13]; /* the start of its SHA-256, if it is masked */
+};
+
+/* Stores the value of `field`, unless that is a reference. A `key` of NULL erases it. */
+bool secret_store_key(struct db *db, const char *owner, const char *field, const char *key,
+		      struct secret_label *out, struct error *err);
+
 bool secret_is_reference(const char *text);
 /*
  * Replaces each ${NAME} in the value of `field`. The caller owns *out, which is NULL if nothing

@@ -79,14 +79,17 @@ static const struct field metadata_fields[] = {
 	{ 0 },
 };
 
-static const struct field artifact_options[] = {
+const struct field settings_artifact_options[] = {
 	{ MEMBER("base_path", FIELD_TEXT), CHOICES("files") },
+	{ MEMBER("connection", FIELD_TEXT), .doc = "For s3: the name of a storage connection." },
+	{ MEMBER("cache_mib", FIELD_INTEGER), .max = G_MAXINT32,
+	  .doc = "For s3: how much of it to keep on the local disk as well. Defaults to 10240." },
 	{ 0 },
 };
 
 static const struct field artifact_fields[] = {
 	{ PROVIDER_FIELD("local", "s3") },
-	{ OPTIONS_FIELD(artifact_options) },
+	{ OPTIONS_FIELD(settings_artifact_options) },
 	{ 0 },
 };
 

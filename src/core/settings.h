@@ -32,7 +32,7 @@ struct settings {
 /* The whole document, and the options of its sections. */
 extern const struct field settings_fields[];
 extern const struct field settings_model_options[], settings_loop_options[],
-	settings_sandbox_options[];
+	settings_artifact_options[], settings_sandbox_options[];
 
 /* Every section with its defaults. The caller owns it. */
 json_object *settings_defaults(void);

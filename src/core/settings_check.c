@@ -7,6 +7,7 @@
 #include "core/preset.h"
 #include "core/secret.h"
 #include "core/stack.h"
+#include "core/storage.h"
 
 static const struct field no_options[] = { { 0 } };
 
@@ -29,8 +30,8 @@ static const struct adapter {
 	{ "storage", "metadata", "sqlite", "SQLite", WORKING, no_options },
 	{ "storage", "metadata", "postgres", "PostgreSQL", ABSENT, no_options },
 	{ "storage", "metadata", "mysql", "MySQL", ABSENT, no_options },
-	{ "storage", "artifacts", "local", "Local disk", DORMANT, no_options },
-	{ "storage", "artifacts", "s3", "S3", ABSENT, no_options },
+	{ "storage", "artifacts", "local", "Local disk", WORKING, no_options },
+	{ "storage", "artifacts", "s3", "S3", WORKING, settings_artifact_options },
 	{ "memory", NULL, "sqlite", "SQLite", WORKING, no_options },
 	{ "memory", NULL, "memu", "MemU", ABSENT, no_options },
 	{ "memory", NULL, "mem0", "mem0", ABSENT, no_options },
@@ -153,7 +154,9 @@ static bool check_section(struct db *db, json_object *document, const struct fie
 	json_set(alone, section->name, value);
 	return check_adapters(document, section->name, err) &&
 	       field_decode((const struct field[]){ *section, { 0 } }, alone, NULL, err) &&
-	       (strcmp(section->name, "model") != 0 || check_model(db, value, err));
+	       (strcmp(section->name, "model") != 0 || check_model(db, value, err)) &&
+	       (strcmp(section->name, "storage") != 0 ||
+		storage_check_choice(db, json_get(value, "artifacts"), err));
 }
 
 bool settings_check_section(struct db *db, json_object *document, const char *name, GString *issues,
