@@ -1,5 +1,7 @@
 #include "fcgi/dispatch.h"
 
+#include "base/emit.h"
+#include "core/blob.h"
 #include "core/change.h"
 #include "fcgi/auth.h"
 #include "fcgi/query_string.h"
@@ -90,12 +92,28 @@ static void announce(const struct request *req)
 		notice_changed(req->project);
 }
 
+/* The pool does not wait for S3: the runner fetches the blob, and nginx then asks again. */
+static bool repeat_after_fetch(struct errand_grant grant, int connection, struct error *err)
+{
+	g_autoptr(GString) errand = g_string_new(NULL);
+
+	emit_object(errand, NULL);
+	emit_text(errand, "do", "fetch_blob");
+	emit_int(errand, "blob", blob_to_fetch(err));
+	emit_object_end(errand);
+	grant.repeats = true;
+	return notice_errand(&grant, errand, connection, err);
+}
+
 void dispatch(struct request *req, int connection, GString *wire)
 {
-	struct errand_grant errand = { req->id, request_variable(req, "ANTHROPIC_VERSION") };
+	struct errand_grant errand = { req->id,
+				       .official = request_variable(req, "ANTHROPIC_VERSION") };
 	struct error err;
 	bool ok = execute(req, &err);
 
+	if (!ok && blob_to_fetch(&err) && repeat_after_fetch(errand, connection, &err))
+		return;
 	if (ok) {
 		/* The relay must have the stream before the runner can have text for it. */
 		if (req->streams)

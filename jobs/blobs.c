@@ -83,7 +83,7 @@ bool blobs_open(int64_t pk, struct wakeup *wakeup, int *out, struct error *err)
 	}
 
 	bool ok = blob_open(&blob, out, err) ||
- (fetch(&blob, wakeup, err) && blob_open(&blob, out, err));
+		  (fetch(&blob, wakeup, err) && blob_open(&blob, out, err));
 
 	end_turn(pk);
 	return ok;

@@ -14,14 +14,10 @@ static struct rota {
 	atomic_bool is_running; /* and its thread then owns the rest */
 	int64_t backoff_ms, not_before_ms;
 } rotas[] = {
-	{ .chore = &sweeper_chore },
-	{ .chore = &sweeper_orphan_chore },
-	{ .chore = &indexer_chore },
-	{ .chore = &indexer_scrub_chore },
-	{ .chore = &mirror_upload_chore },
-	{ .chore = &mirror_delete_chore },
-	{ .chore = &mirror_recheck_chore },
-	{ .chore = &evictor_chore },
+	{ .chore = &sweeper_chore },	    { .chore = &sweeper_orphan_chore },
+	{ .chore = &indexer_chore },	    { .chore = &indexer_scrub_chore },
+	{ .chore = &mirror_upload_chore },  { .chore = &mirror_delete_chore },
+	{ .chore = &mirror_recheck_chore }, { .chore = &evictor_chore },
 };
 
 static void note_failure(struct rota *rota, const struct error *err)

@@ -178,7 +178,8 @@ static bool perform(struct errand *errand, struct error *err)
 	} kinds[] = {
 		{ "test_settings", test_settings },   { "test_provider", test_provider },
 		{ "list_models", list_models },	      { "approve_preset", approve_preset },
-		{ "list_sandboxes", list_sandboxes }, { "test_storage", test_storage }, { "fetch_blob", fetch_blob },
+		{ "list_sandboxes", list_sandboxes }, { "test_storage", test_storage },
+		{ "fetch_blob", fetch_blob },
 	};
 	auto_fd int bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 

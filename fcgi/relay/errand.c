@@ -59,7 +59,7 @@ static void respond(struct errand *errand)
 {
 	const char *request_id = errand->grant.request_id.text;
 	struct response_head head = { request_id,
- .headers = errand->grant.repeats ? REPEAT_HEADER : NULL };
+				      .headers = errand->grant.repeats ? REPEAT_HEADER : NULL };
 	g_autoptr(GString) wire = g_string_new(NULL);
 	struct error err;
 

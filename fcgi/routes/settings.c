@@ -179,7 +179,8 @@ static bool test_artifacts(struct request *req, json_object *artifacts)
 {
 	GString *errand = request_begin_errand(req, "test_storage");
 
-	emit_text(errand, "connection", json_get_text(json_get(artifacts, "options"), "connection"));
+	emit_text(errand, "connection",
+		  json_get_text(json_get(artifacts, "options"), "connection"));
 	emit_object_end(errand);
 	return true;
 }

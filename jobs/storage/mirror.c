@@ -26,7 +26,8 @@ static bool claim_upload(struct blob *blob, int64_t *connection_pk, struct error
 
 	return ledger_write_alone(&ledger, err) &&
 	       query_integer(ledger.db, "SELECT " STORAGE_CHOSEN_PK, NULL, connection_pk, err) &&
-	       (!*connection_pk || query_integer(ledger.db, claim, ARGS(*connection_pk), &pk, err)) &&
+	       (!*connection_pk ||
+		query_integer(ledger.db, claim, ARGS(*connection_pk), &pk, err)) &&
 	       (!pk || blob_load(ledger.db, pk, blob, err)) && ledger_commit(&ledger, err);
 }
 
@@ -94,7 +95,8 @@ static bool upload_all(struct error *err)
 
 const struct chore mirror_upload_chore = { "copy blobs to S3", has_uploads, upload_all };
 
-/* `next` gives the first connection above ?1 that has work. One's failure does not stop the rest. */
+/* `next` gives the first connection above ?1 that has work. One's failure does not stop the rest.
+ */
 static bool for_each_connection(const char *next, bool (*work)(int64_t pk, struct error *err),
 				struct error *err)
 {
@@ -104,7 +106,8 @@ static bool for_each_connection(const char *next, bool (*work)(int64_t pk, struc
 	for (int64_t pk = 0;;) {
 		auto_ledger struct ledger ledger = { 0 };
 
-		if (!ledger_read(&ledger, err) || !query_integer(ledger.db, next, ARGS(pk), &pk, err))
+		if (!ledger_read(&ledger, err) ||
+		    !query_integer(ledger.db, next, ARGS(pk), &pk, err))
 			return false;
 		if (!pk)
 			return ok;

@@ -13,7 +13,8 @@ bool remote_open(int64_t connection_pk, struct s3 *s3, struct error *err)
 	auto_ledger struct ledger ledger = { 0 };
 
 	bucket_clear(&s3->bucket);
-	if (ledger_read(&ledger, err) && storage_connect(ledger.db, connection_pk, &s3->bucket, err))
+	if (ledger_read(&ledger, err) &&
+	    storage_connect(ledger.db, connection_pk, &s3->bucket, err))
 		return true;
 	/* A key that cannot be had is as much an outage as one that is refused. */
 	if (err->kind == ERR_INVALID)

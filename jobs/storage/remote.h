@@ -7,7 +7,8 @@
 
 #include "jobs/net/s3.h"
 
-/* Points `s3` at a connection as it now is. It keeps its socket, if that leads to the same place. */
+/* Points `s3` at a connection as it now is. It keeps its socket, if that leads to the same place.
+ */
 bool remote_open(int64_t connection_pk, struct s3 *s3, struct error *err);
 /* Shows the connection as failing, if `err` is a failure of the store. Returns false. */
 bool remote_fail(int64_t connection_pk, struct error *err);

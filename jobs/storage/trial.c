@@ -26,7 +26,8 @@ static enum stage try_stages(int64_t connection_pk, struct error *err)
 	auto_s3 struct s3 s3 = { 0 };
 	auto_fd int fd = -1;
 
-	if (!blob_writer_open(&sample, err) || !blob_write(&sample, SAMPLE, sizeof(SAMPLE) - 1, err) ||
+	if (!blob_writer_open(&sample, err) ||
+	    !blob_write(&sample, SAMPLE, sizeof(SAMPLE) - 1, err) ||
 	    !blob_writer_finish(&sample, err) || !blob_open(&sample.blob, &fd, err))
 		return DISK;
 	if (!connection_pk || !remote_open(connection_pk, &s3, err) ||

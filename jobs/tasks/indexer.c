@@ -6,7 +6,8 @@
 
 enum {
 	PAUSE_US = 1000, /* the write lock is not fair, so others need a moment to take it */
-	/* A scrub rewrites the whole index, so the next waits this many times as long as it took. */
+	/* A scrub rewrites the whole index, so the next waits this many times as long as it took.
+	 */
 	SCRUB_REST_FACTOR = 50,
 };
 

@@ -45,13 +45,23 @@ static bool find_copy(const struct thread *thread, const char *file_id, struct c
 	return file_load(thread->db, thread->project, column_text(stmt, 1), &out->file, err);
 }
 
+/* One that may be shown to the model has to be fetched from S3 first. */
+static bool check_local(struct db *db, const struct file *file, struct error *err)
+{
+	auto_fd int fd = -1;
+	struct blob blob;
+
+	return file->size > MAX_SHOWN_BYTES || (blob_load(db, file->blob_pk, &blob, err) &&
+						(!blob.remote_pk || blob_open(&blob, &fd, err)));
+}
+
 static bool mount(struct thread *thread, const char *file_id, struct error *err)
 {
 	struct file file;
 	struct copy copy;
 
 	if (!file_load(thread->db, thread->project, file_id, &file, err) ||
-	    !find_copy(thread, file_id, &copy, err))
+	    !check_local(thread->db, &file, err) || !find_copy(thread, file_id, &copy, err))
 		return false;
 	if (copy.file.blob_pk == file.blob_pk)
 		return true;

@@ -127,13 +127,15 @@ void blob_writer_clear(struct blob_writer *writer)
 
 bool blob_load(struct db *db, int64_t pk, struct blob *out, struct error *err)
 {
-	static const char sql[] = "SELECT name, size, sha256, iif(place IN ('both', 'remote'), connection_pk, 0)"
-" FROM blob WHERE pk = ?1";
+	static const char sql[] =
+		"SELECT name, size, sha256, iif(place IN ('both', 'remote'), connection_pk, 0)"
+		" FROM blob WHERE pk = ?1";
 	auto_stmt sqlite3_stmt *stmt = query_start(db, sql, ARGS(pk), err);
 
 	if (!query_find(stmt, "blob", "that was asked for", err))
 		return false;
-	*out = (struct blob){ pk, id_from(column_text(stmt, 0)), .size = column_int(stmt, 1), .remote_pk = column_int(stmt, 3) };
+	*out = (struct blob){ pk, id_from(column_text(stmt, 0)), .size = column_int(stmt, 1),
+			      .remote_pk = column_int(stmt, 3) };
 	g_strlcpy(out->sha256.hex, column_text(stmt, 2), sizeof(out->sha256.hex));
 	return true;
 }

@@ -20,7 +20,8 @@ static bool check_names(const struct bucket_spec *spec, struct error *err)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
 		if (!g_str_is_ascii(names[i].value) ||
-		    !g_regex_match_simple(names[i].pattern, names[i].value, G_REGEX_DOLLAR_ENDONLY, 0))
+		    !g_regex_match_simple(names[i].pattern, names[i].value, G_REGEX_DOLLAR_ENDONLY,
+					  0))
 			return fail_field(err, names[i].field, "must be %s.", names[i].rule);
 	}
 	return true;
@@ -39,10 +40,10 @@ static bool settle_url(struct bucket *bucket, const struct bucket_spec *spec, st
 
 	if (!spec->path_style && g_hostname_is_ip_address(g_uri_get_host(parts)))
 		return fail_field(err, "path_style", "must be true for an IP address.");
-	bucket->url = spec->path_style
-			      ? g_strconcat(endpoint, "/", spec->bucket, "/", spec->prefix, slash, NULL)
-			      : g_strconcat(g_uri_get_scheme(parts), "://", spec->bucket, ".", host,
-					    "/", spec->prefix, slash, NULL);
+	bucket->url = spec->path_style ? g_strconcat(endpoint, "/", spec->bucket, "/", spec->prefix,
+						     slash, NULL)
+				       : g_strconcat(g_uri_get_scheme(parts), "://", spec->bucket,
+						     ".", host, "/", spec->prefix, slash, NULL);
 	return true;
 }
 

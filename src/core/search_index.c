@@ -75,7 +75,7 @@ enum { KEY, SESSION_PK, AGENT_PK, TITLE, SEQ, TYPE, BODY };
 
 static void add_entry(struct batch *batch, sqlite3_stmt *row, int64_t seq, const GString *text)
 {
-	struct entry entry = { column_int(row, SESSION_PK), seq };
+	struct entry entry = { column_int(row, SESSION_PK), .seq = seq };
 	GString *words = g_string_sized_new(text->len + ENTRY_COST_BYTES);
 
 	words_append(words, text->str, text->len);
@@ -158,7 +158,8 @@ static bool erase(struct db *db, int64_t session_pk, int64_t max_seq, bool *done
 
 	*done = false;
 	for (int64_t bytes = 0; bytes < STEP_BYTES;) {
-		auto_stmt sqlite3_stmt *row = query_start(db, first, ARGS(session_pk, max_seq), err);
+		auto_stmt sqlite3_stmt *row =
+			query_start(db, first, ARGS(session_pk, max_seq), err);
 		enum query_step step = query_step(row, err);
 
 		if (step != QUERY_ROW)
@@ -238,7 +239,7 @@ static bool index_entries(struct db *db, bool *done, struct error *err)
 bool search_index_advance(struct db *db, bool *done, struct error *err)
 {
 	g_autoptr(GArray) entries = g_array_new(false, false, sizeof(struct entry));
-	struct batch batch = { entries };
+	struct batch batch = { .entries = entries };
 
 	g_array_set_clear_func(entries, clear_entry);
 	if (!read_sessions(db, &batch, err) || !read_events(db, &batch, err))
@@ -255,7 +256,8 @@ bool search_index_advance(struct db *db, bool *done, struct error *err)
 /* A negative count starts to merge all of the index into one piece, and a positive one goes on. */
 static bool merge(struct db *db, int pages, struct error *err)
 {
-	static const char sql[] = "INSERT INTO search_word (search_word, rank) VALUES ('merge', ?1)";
+	static const char sql[] =
+		"INSERT INTO search_word (search_word, rank) VALUES ('merge', ?1)";
 	/* FTS5 documents that fewer than two changes mean that it found nothing to do. */
 	static const char note[] =
 		"UPDATE search_progress SET is_scrubbing = total_changes() - ?1 >= 2";

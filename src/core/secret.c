@@ -41,7 +41,8 @@ bool secret_store_key(struct db *db, const char *owner, const char *field, const
 		literal ? g_compute_checksum_for_string(G_CHECKSUM_SHA256, literal, -1) : NULL;
 
 	if (!g_strcmp0(key, SECRET_MASK))
-		return fail_field(err, field, "is the mask that is shown for a key, and not a key.");
+		return fail_field(err, field,
+				  "is the mask that is shown for a key, and not a key.");
 	out->shown = literal ? SECRET_MASK : key;
 	g_strlcpy(out->fingerprint, hash ?: "", sizeof(out->fingerprint));
 	return secret_store(db, owner, literal, err);

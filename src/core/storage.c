@@ -183,7 +183,8 @@ bool storage_rotate(struct db *db, const char *handle, json_object *body, struct
 
 	return secret_store_key(db, id.text, "secret_access_key", secret, &label, err) &&
 	       query_run(db, sql,
-			 ARGS(id.text, key_id, label.shown, label.fingerprint, clock_wall_ms()), err);
+			 ARGS(id.text, key_id, label.shown, label.fingerprint, clock_wall_ms()),
+			 err);
 }
 
 bool storage_create(struct db *db, json_object *body, struct error *err)
@@ -222,8 +223,9 @@ bool storage_remove(struct db *db, const char *handle, struct error *err)
 	/* Deletions are given up only for a store that does not work, and may never again. */
 	if (column_int(row, BLOBS) ||
 	    (column_int(row, PENDING_DELETIONS) && !column_text(row, PROBLEM)))
-		return fail_code(err, ERR_CONFLICT, "storage_in_use",
-				 "This connection still holds the bytes of files, skills or snapshots.");
+		return fail_code(
+			err, ERR_CONFLICT, "storage_in_use",
+			"This connection still holds the bytes of files, skills or snapshots.");
 
 	struct id id = id_from(column_text(row, ID));
 

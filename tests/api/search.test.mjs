@@ -93,7 +93,16 @@ describe('search', () => {
       const [result] = await found(api, q);
       assert.ok(marked(result).includes(expected), `${q}: ${marked(result)}`);
     }
-    for (const q of ['"brulee creme"', 'brule', '都京', 'creme OR x', 'words:creme', '*', '"', '#s1'])
+    for (const q of [
+      '"brulee creme"',
+      'brule',
+      '都京',
+      'creme OR x',
+      'words:creme',
+      '*',
+      '"',
+      '#s1',
+    ])
       assert.deepEqual((await search(api, q)).data, [], q);
     await api.refused(400, /q is required/, 'GET', '/v1/x/search');
     await api.refused(400, /more than 64 words/, 'GET', `/v1/x/search?q=${'a+'.repeat(65)}`);

@@ -118,7 +118,7 @@ describe('the settings', () => {
     const expected = {
       loop_engine: 'ok',
       'storage.metadata': 'ok',
-      'storage.artifacts': 'skipped',
+      'storage.artifacts': 'ok',
       memory: 'ok',
       sandbox: 'ok',
     };

@@ -32,8 +32,9 @@ TEST(words, are_single_characters_where_there_are_no_spaces)
 
 static char *random_text(int max_pieces)
 {
-	static const char *const pieces[] = { "a", "ab", "É",  "e",  "東", "京",  " ",	  " ", " ",
-					      "*", "\"", "#s", "OR", "(",  "NOT", "\u0301", "-" };
+	static const char *const pieces[] = { "a",  "ab", "É",	 "e",	   "東", "京",
+					      " ",  " ",  " ",	 "*",	   "\"", "#s",
+					      "OR", "(",  "NOT", "\u0301", "-" };
 	GString *text = g_string_new(NULL);
 
 	for (int left = unit_random(max_pieces + 1); left; left--)
@@ -53,7 +54,8 @@ static bool index_finds(struct db *db, const GArray *terms, const char *text)
 	words_append(words, text, strlen(text));
 	search_terms_append_query(query, terms);
 	assert_ok(query_run(db, empty, NULL, &err) && query_run(db, add, ARGS(words->str), &err));
-	assert_ok(query_exists(db, "SELECT 1 FROM search_word (?1)", ARGS(query->str), &found, &err));
+	assert_ok(
+		query_exists(db, "SELECT 1 FROM search_word (?1)", ARGS(query->str), &found, &err));
 	return found;
 }
 
@@ -110,6 +112,7 @@ TEST(search, stays_whole_through_thousands_of_scrubs)
 		scrub_and_catch_up(db);
 	}
 	assert_ok(query_run(db, check, NULL, &err));
-	assert_ok(query_integer(db, "SELECT count(*) FROM search_word ('kept')", NULL, &count, &err));
+	assert_ok(
+		query_integer(db, "SELECT count(*) FROM search_word ('kept')", NULL, &count, &err));
 	g_assert_cmpint(count, ==, rounds);
 }
