@@ -39,6 +39,7 @@ libcore_a_SOURCES = \
 	src/base/sse.c src/base/sse.h \
 	src/base/text.c src/base/text.h \
 	src/base/timestamp.c src/base/timestamp.h \
+	src/base/words.c src/base/words.h \
 	src/store/commit.c src/store/commit.h \
 	src/store/db.c src/store/db.h \
 	src/store/migrate.c src/store/migrate.h \
@@ -50,10 +51,13 @@ libcore_a_SOURCES = \
 	src/core/attachment.c src/core/attachment.h \
 	src/core/backend.c src/core/backend.h \
 	src/core/blob.c src/core/blob.h \
+	src/core/blob_cache.c src/core/blob_cache.h \
+	src/core/bucket.c src/core/bucket.h \
 	src/core/budget.c src/core/budget.h \
 	src/core/builtin.c src/core/builtin.h \
 	src/core/change.c src/core/change.h \
 	src/core/charge.c src/core/charge.h \
+	src/core/check.c src/core/check.h \
 	src/core/config.c src/core/config.h \
 	src/core/connection.c src/core/connection.h \
 	src/core/content.c src/core/content.h \
@@ -86,6 +90,9 @@ libcore_a_SOURCES = \
 	src/core/run.c src/core/run.h \
 	src/core/run_control.c src/core/run_control.h \
 	src/core/run_record.c src/core/run_record.h \
+	src/core/search.c src/core/search.h \
+	src/core/search_index.c src/core/search_index.h \
+	src/core/search_terms.c src/core/search_terms.h \
 	src/core/secret.c src/core/secret.h \
 	src/core/seed.c src/core/seed.h \
 	src/core/session.c src/core/session.h \
@@ -95,6 +102,7 @@ libcore_a_SOURCES = \
 	src/core/sign_in.c src/core/sign_in.h \
 	src/core/stack.c src/core/stack.h \
 	src/core/status.c src/core/status.h \
+	src/core/storage.c src/core/storage.h \
 	src/core/target.c src/core/target.h \
 	src/core/template.c src/core/template.h \
 	src/core/thinking.c src/core/thinking.h \
@@ -157,10 +165,12 @@ libfront_a_SOURCES = \
 	fcgi/routes/runner.c \
 	fcgi/routes/runs.c \
 	fcgi/routes/runtime.c \
+	fcgi/routes/search.c \
 	fcgi/routes/sessions.c \
 	fcgi/routes/settings.c \
 	fcgi/routes/sign_in.c \
 	fcgi/routes/spending.c \
+	fcgi/routes/storage.c \
 	fcgi/routes/templates.c \
 	fcgi/routes/threads.c \
 	fcgi/routes/upkeep.c \
@@ -201,6 +211,7 @@ libjobs_a_SOURCES = \
 	jobs/model/responses.c \
 	jobs/model/wire.c jobs/model/wire.h \
 	jobs/net/http.c jobs/net/http.h \
+	jobs/net/s3.c jobs/net/s3.h \
 	jobs/net/turnstile.c jobs/net/turnstile.h \
 	jobs/sandbox/bubblewrap.c jobs/sandbox/bubblewrap.h \
 	jobs/sandbox/fleet.c jobs/sandbox/fleet.h \
@@ -210,6 +221,11 @@ libjobs_a_SOURCES = \
 	jobs/sandbox/seccomp_filter.c jobs/sandbox/seccomp_filter.h \
 	jobs/sandbox/shelf.c jobs/sandbox/shelf.h \
 	jobs/sandbox/transfer.c jobs/sandbox/transfer.h \
+	jobs/storage/evictor.c jobs/storage/evictor.h \
+	jobs/storage/mirror.c jobs/storage/mirror.h \
+	jobs/storage/remote.c jobs/storage/remote.h \
+	jobs/storage/trial.c jobs/storage/trial.h \
+	jobs/tasks/indexer.c jobs/tasks/indexer.h \
 	jobs/tasks/sweeper.c jobs/tasks/sweeper.h \
 	jobs/tasks/teardown.c jobs/tasks/teardown.h \
 	jobs/tools/furnish.c jobs/tools/furnish.h \
@@ -402,6 +418,7 @@ unit_tests_SOURCES = \
 	tests/unit/preview_test.c \
 	tests/unit/schema_check_test.c \
 	tests/unit/seal_test.c \
+	tests/unit/search_test.c \
 	tests/unit/sse_test.c \
 	tests/unit/store_test.c \
 	tests/unit/turn_test.c \
