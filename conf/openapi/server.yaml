@@ -87,14 +87,8 @@ ChangeEvent:
   variants:
     change:
       resource:
-<<<<<<< HEAD
         enum: [session, agent, environment, worker_key, api_key, settings, provider, model_preset,
-               price, budget, runner, file, memory_store]
-=======
-        enum: [memory_store, session, agent, environment, worker_key, api_key, settings, provider, model_preset,
-          storage_connection,
-               price, budget, runner]
->>>>>>> 798c8df3d8c9e35332b8978971f75b69bc349468
+               price, budget, runner, file, memory_store, storage_connection]
       id: string | null -- Null if it is not known which, as when one is created.
       status: string | null -- A session's new status, `requires_action` or `deleted`.
       created_at: Time
