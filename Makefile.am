@@ -72,6 +72,7 @@ libcore_a_SOURCES = \
 	src/core/keyring.c src/core/keyring.h \
 	src/core/memory.c src/core/memory.h \
 	src/core/memory_erase.c src/core/memory_erase.h \
+	src/core/memory_mount.c src/core/memory_mount.h \
 	src/core/memory_path.c src/core/memory_path.h \
 	src/core/memory_store.c src/core/memory_store.h \
 	src/core/memory_version.c src/core/memory_version.h \
@@ -200,6 +201,11 @@ libjobs_a_SOURCES = \
 	jobs/loop/step.c jobs/loop/step.h \
 	jobs/loop/turn.c jobs/loop/turn.h \
 	jobs/loop/verdict.c jobs/loop/verdict.h \
+	jobs/memory/merge.c jobs/memory/merge.h \
+	jobs/memory/mounts.c jobs/memory/mounts.h \
+	jobs/memory/pull.c jobs/memory/pull.h \
+	jobs/memory/push.c jobs/memory/push.h \
+	jobs/memory/replica.c jobs/memory/replica.h \
 	jobs/model/anthropic.c \
 	jobs/model/catalogue.c jobs/model/catalogue.h \
 	jobs/model/chat_completions.c \
@@ -225,6 +231,7 @@ libjobs_a_SOURCES = \
 	jobs/storage/mirror.c jobs/storage/mirror.h \
 	jobs/storage/remote.c jobs/storage/remote.h \
 	jobs/storage/trial.c jobs/storage/trial.h \
+	jobs/tasks/eraser.c jobs/tasks/eraser.h \
 	jobs/tasks/indexer.c jobs/tasks/indexer.h \
 	jobs/tasks/sweeper.c jobs/tasks/sweeper.h \
 	jobs/tasks/teardown.c jobs/tasks/teardown.h \

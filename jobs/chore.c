@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "jobs/storage/evictor.h"
 #include "jobs/storage/mirror.h"
+#include "jobs/tasks/eraser.h"
 #include "jobs/tasks/indexer.h"
 #include "jobs/tasks/sweeper.h"
 
@@ -18,6 +19,7 @@ static struct rota {
 	{ .chore = &indexer_chore },	    { .chore = &indexer_scrub_chore },
 	{ .chore = &mirror_upload_chore },  { .chore = &mirror_delete_chore },
 	{ .chore = &mirror_recheck_chore }, { .chore = &evictor_chore },
+	{ .chore = &eraser_chore },
 };
 
 static void note_failure(struct rota *rota, const struct error *err)

@@ -79,3 +79,10 @@ void ledger_await_durable(void)
 {
 	db_await_durable(flusher);
 }
+
+bool ledger_empty_log(void)
+{
+	auto_ledger struct ledger ledger = { .db = g_async_queue_pop(connections) };
+
+	return db_checkpoint(ledger.db);
+}

@@ -28,4 +28,6 @@ void ledger_clear(struct ledger *ledger);
 
 /* Blocks until all that was committed so far is on disk. */
 void ledger_await_durable(void);
+/* See db_checkpoint(). The caller may hold no transaction. */
+bool ledger_empty_log(void);
 void ledger_init(void);

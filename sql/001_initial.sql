@@ -349,10 +349,13 @@ CREATE TABLE resource (
 	session_pk INTEGER NOT NULL REFERENCES session,
 	id TEXT,
 	file_pk INTEGER REFERENCES file,
-	path TEXT NOT NULL, -- of a file, below the uploads directory
+	memory_store_pk INTEGER REFERENCES memory_store,
+	path TEXT NOT NULL, -- below the directory of uploads, or that of memory stores
 	body TEXT NOT NULL  -- exactly as it is sent
 ) STRICT;
 CREATE INDEX resource_by_session ON resource (session_pk);
+CREATE INDEX resource_by_store ON resource (memory_store_pk, session_pk)
+	WHERE memory_store_pk IS NOT NULL;
 CREATE INDEX resource_by_file ON resource (file_pk) WHERE file_pk IS NOT NULL;
 
 -- See src/core/search_index.h. An entry is a message, or with seq 0 a title, as folded words.
@@ -425,6 +428,7 @@ CREATE TABLE memory_version (
 	content BLOB -- last, so that reading the others skips its pages
 ) STRICT;
 CREATE INDEX memory_version_by_store ON memory_version (store_pk);
+CREATE INDEX memory_version_by_path ON memory_version (store_pk, path);
 CREATE INDEX memory_version_by_memory ON memory_version (memory_id);
 
 CREATE TABLE memory (
@@ -442,6 +446,16 @@ END;
 CREATE TRIGGER memory_removed AFTER DELETE ON memory BEGIN
 	UPDATE memory_store SET memory_count = memory_count - 1 WHERE pk = old.store_pk;
 END;
+
+-- What a session's writable directory held when it last agreed with the store.
+CREATE TABLE memory_copy (
+	resource_pk INTEGER NOT NULL REFERENCES resource ON DELETE CASCADE,
+	path TEXT NOT NULL,
+	memory_id TEXT NOT NULL,
+	sha256 TEXT NOT NULL,
+	stamp INTEGER NOT NULL,
+	PRIMARY KEY (resource_pk, path)
+) STRICT, WITHOUT ROWID;
 
 -- See src/core/memory_erase.h.
 CREATE TABLE memory_erasure (

@@ -29,4 +29,4 @@ FileResource:
     created_at: Time
     updated_at: Time
 
-Resource: { oneOf: [FileResource] }
+Resource: FileResource | MemoryStoreResource

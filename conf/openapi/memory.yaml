@@ -52,3 +52,14 @@ MemoryVersion:
     created_by?: MemoryActor -- Absent for a request that needed no key.
     redacted_at: Time | null
     redacted_by?: MemoryActor
+
+MemoryStoreResource:
+  description: A store that a session has, with the name and description that it had then.
+  properties:
+    type: { const: memory_store }
+    memory_store_id: string
+    name: string
+    description: string
+    access: { enum: [read_write, read_only] }
+    instructions: string | null
+    mount_path: string

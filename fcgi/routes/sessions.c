@@ -9,6 +9,7 @@ static const struct field list_query[] = {
 	{ MEMBER("include_archived", FIELD_BOOL) },
 	{ THREAD_STATUSES_FIELD },
 	{ MEMBER("agent_id", FIELD_TEXT) },
+	{ MEMBER("memory_store_id", FIELD_TEXT) },
 	{ MEMBER("agent_version", FIELD_INTEGER), .min = 1, .doc = "Needs agent_id." },
 	{ 0 },
 };
@@ -33,6 +34,9 @@ static bool handle_list(struct request *req, struct error *err)
 
 	if (!by_agent && json_has(req->query, "agent_version"))
 		return fail_field(err, "agent_version", "needs agent_id beside it.");
+	if (json_has(req->query, "memory_store_id"))
+		return page_write(req->db, &session_by_store_listing, req->project, req->query,
+				  req->reply, err);
 	return page_write(req->db, by_agent ? &session_by_agent_listing : &session_listing,
 			  req->project, req->query, req->reply, err);
 }

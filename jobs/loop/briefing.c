@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/memory_mount.h"
 #include "core/resource.h"
 
 static void begin_paragraph(GString *out, const char *text)
@@ -38,7 +39,7 @@ bool briefing_add(const struct thread *thread, json_object *agent, struct error 
 	g_autoptr(GString) system = g_string_new(json_get_text(agent, "system"));
 	size_t own_size = system->len;
 
-	if (!write_files(thread, system, err))
+	if (!write_files(thread, system, err) || !memory_mount_describe(thread, system, err))
 		return false;
 	if (system->len > own_size)
 		json_object_object_add(agent, "system", json_object_new_string(system->str));

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "jobs/loop/record.h"
+#include "jobs/memory/mounts.h"
 #include "jobs/tools/outputs.h"
 
 enum { DISK_FULL_RETRY_US = 250000 };
@@ -90,6 +91,7 @@ static bool gather_outputs(struct turn *turn, struct commit *commit, struct erro
 
 	if (!obstacle)
 		outputs_gather(&turn->workbench, commit->problems);
+	memory_mounts_settle(&turn->workbench, commit->problems);
 	commit->outputs = OUTPUTS_GATHERED;
 	return true;
 }

@@ -11,6 +11,7 @@
 #include <sys/stat.h>
 
 #include "base/identity.h"
+#include "core/memory_mount.h"
 #include "core/resource.h"
 #include "core/stack.h"
 #include "jobs/sandbox/seccomp_filter.h"
@@ -175,6 +176,19 @@ static char *descriptor_for(const char *bytes, size_t size)
 	return g_strdup_printf("%d", pwrite(fd, bytes, size, 0) == (ssize_t)size ? fd : -1);
 }
 
+static void add_memory(const char *directory)
+{
+	g_autofree char *stores = g_build_filename(directory, SANDBOX_MEMORY_NAME, NULL);
+	g_autoptr(GDir) listing = g_dir_open(stores, 0, NULL);
+
+	for (const char *name; listing && (name = g_dir_read_name(listing));) {
+		g_autofree char *source = g_build_filename(stores, name, NULL);
+		g_autofree char *target = g_build_filename(MEMORY_MOUNTS, name, NULL);
+
+		ADD("--bind", source, target);
+	}
+}
+
 static void add_session(const char *directory, const char *toolserver)
 {
 	g_autofree char *shelf = g_build_filename(directory, SHELF_NAME, NULL);
@@ -185,6 +199,7 @@ static void add_session(const char *directory, const char *toolserver)
 
 		ADD("--bind", source, mount->target);
 	}
+	add_memory(directory);
 	for (size_t i = 0; i < G_N_ELEMENTS(made_files); i++) {
 		g_autofree char *fd = descriptor_for(made_files[i][1], strlen(made_files[i][1]));
 

@@ -13,6 +13,8 @@
 enum { SANDBOX_HOST_ID = 65533 };
 
 #define SANDBOX_OUTPUTS "/mnt/session/outputs"
+/* Within a session's directory. Each directory in it is mounted, writable, below /mnt/memory. */
+#define SANDBOX_MEMORY_NAME "memory"
 
 /* A directory within a session's own, and where it appears. The list ends with { 0 }. */
 extern const struct sandbox_mount {

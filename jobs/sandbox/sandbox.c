@@ -11,6 +11,7 @@
 #include "base/cleanup.h"
 #include "base/clock.h"
 #include "base/media.h"
+#include "core/memory_mount.h"
 #include "jobs/sandbox/bubblewrap.h"
 #include "jobs/sandbox/frames.h"
 #include "jobs/sandbox/launcher.h"
@@ -65,6 +66,27 @@ static bool make_directories(const char *directory, struct error *err)
 		chmod(path, S_IRWXU); /* a command may have locked the next sandbox out */
 	}
 	return shelf_make(directory, err);
+}
+
+bool sandbox_add_memory(const char *directory, const char *slug, struct error *err)
+{
+	g_autofree char *stores = g_build_filename(directory, SANDBOX_MEMORY_NAME, NULL);
+	g_autofree char *source = g_build_filename(stores, slug, NULL);
+	g_autofree char *place = g_build_filename(MEMORY_MOUNTS, slug, NULL);
+
+	if (!make_directory(directory, S_IRWXU, err) || !make_directory(stores, S_IRWXU, err) ||
+	    !make_directory(source, S_IRWXU, err))
+		return false;
+	chmod(source, S_IRWXU);
+	return shelf_make_mount_point(directory, place, err);
+}
+
+bool sandbox_has_memory(const char *directory, const char *slug)
+{
+	g_autofree char *source = g_build_filename(directory, SANDBOX_MEMORY_NAME, slug, NULL);
+	g_autofree char *mount_point = g_build_filename(directory, MEMORY_MOUNTS, slug, NULL);
+
+	return !access(source, F_OK) && !access(mount_point, F_OK);
 }
 
 void sandbox_remove_unused(const char *directory)

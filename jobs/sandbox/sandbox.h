@@ -47,5 +47,10 @@ int sandbox_channel(const struct sandbox *box);
  */
 bool sandbox_run(struct sandbox *box, const struct sandbox_batch *batch, struct error *err);
 
+/* Gives the sandboxes that start in `directory` from now on a writable /mnt/memory/`slug`. */
+bool sandbox_add_memory(const char *directory, const char *slug, struct error *err);
+/* Whether what that made is still there. */
+bool sandbox_has_memory(const char *directory, const char *slug);
+
 /* Removes a directory that sandbox_start() made, if nothing was ever written to it. */
 void sandbox_remove_unused(const char *directory);

@@ -29,11 +29,16 @@ static bool make_parents(const char *path, size_t known, struct error *err)
 	return true;
 }
 
-bool shelf_make(const char *directory, struct error *err)
+bool shelf_make_mount_point(const char *directory, const char *place, struct error *err)
 {
-	g_autofree char *mount_point = g_strconcat(directory, SANDBOX_OUTPUTS "/", NULL);
+	g_autofree char *mount_point = g_strconcat(directory, place, "/", NULL);
 
 	return make_parents(mount_point, strlen(directory), err);
+}
+
+bool shelf_make(const char *directory, struct error *err)
+{
+	return shelf_make_mount_point(directory, SANDBOX_OUTPUTS, err);
 }
 
 void shelf_remove_unused(const char *directory)

@@ -14,6 +14,8 @@
 
 /* For a sandbox's `directory`. */
 bool shelf_make(const char *directory, struct error *err);
+/* `place` is as the sandbox sees it. */
+bool shelf_make_mount_point(const char *directory, const char *place, struct error *err);
 void shelf_remove_unused(const char *directory);
 
 struct shelf_draft {

@@ -2,6 +2,7 @@
 
 #include "core/resource.h"
 #include "jobs/ledger.h"
+#include "jobs/memory/mounts.h"
 #include "jobs/tools/uploads.h"
 
 static bool load_version(struct workbench *workbench, struct error *err)
@@ -15,15 +16,16 @@ static bool load_version(struct workbench *workbench, struct error *err)
 
 bool furnish_before_start(struct workbench *workbench, struct error *err)
 {
-	return true;
+	return memory_mounts_before_start(workbench, err);
 }
 
 bool furnish_before_calls(struct workbench *workbench, struct error *err)
 {
-	return load_version(workbench, err) &&
+	return memory_mounts_before_calls(workbench, err) && load_version(workbench, err) &&
 	       (!workbench->resource_version || uploads_stock(workbench, err));
 }
 
 void furnish_after_calls(struct workbench *workbench, GString *notes)
 {
+	memory_mounts_after_calls(workbench, notes);
 }

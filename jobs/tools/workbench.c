@@ -6,6 +6,7 @@
 #include "core/content.h"
 #include "core/environment.h"
 #include "jobs/ledger.h"
+#include "jobs/memory/mounts.h"
 #include "jobs/model/wire.h"
 #include "jobs/sandbox/fleet.h"
 #include "jobs/tools/furnish.h"
@@ -148,6 +149,7 @@ GArray *workbench_run(struct workbench *workbench, const GPtrArray *calls,
 
 void workbench_release(struct workbench *workbench)
 {
+	memory_mounts_free(g_steal_pointer(&workbench->memory));
 	if (workbench->box)
 		fleet_give_back(workbench->session_id.text, g_steal_pointer(&workbench->box));
 }

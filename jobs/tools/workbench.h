@@ -15,6 +15,7 @@ struct workbench {
 	const struct backend *backend; /* NULL until it is set up */
 	int64_t timeout_ms;	       /* the longest that a command may take */
 	int64_t resource_version;      /* as of the batch that is under way */
+	struct memory_mounts *memory;  /* NULL without a memory store */
 };
 
 struct tool_result {

@@ -4,6 +4,7 @@
 
 #include "base/emit.h"
 #include "base/path.h"
+#include "core/memory_mount.h"
 
 /* clang-format off */
 #define FILE_FIELDS \
@@ -16,6 +17,7 @@ static const struct field file_fields[] = { FILE_FIELDS, { 0 } };
 
 static const struct variant variants[] = {
 	{ "file", .members = file_fields },
+	{ "memory_store", .members = memory_mount_fields },
 	{ "github_repository", .unsupported = "sandboxes have no network" },
 	{ 0 },
 };
@@ -134,6 +136,8 @@ bool resource_publish(struct thread *thread, struct error *err)
 
 static bool add(struct thread *thread, json_object *resource, struct error *err)
 {
+	if (json_text_is(resource, "type", "memory_store"))
+		return memory_mount_add(thread, resource, err);
 	return resource_add_file(thread, json_get_text(resource, "file_id"),
 				 json_get_text(resource, "mount_path"), NULL, err);
 }

@@ -136,6 +136,18 @@ const struct listing session_by_agent_listing = {
 	.write_row = write_row,
 };
 
+const struct listing session_by_store_listing = {
+	LISTING_SQL(SELECT_SESSION("NOT INDEXED") FILTER_SESSIONS
+		    " AND s.pk IN (SELECT session_pk FROM resource WHERE memory_store_pk ="
+		    " (SELECT pk FROM memory_store WHERE id = :memory_store_id))"
+		    " AND (:agent_id IS NULL OR s.agent_pk = (SELECT pk FROM agent"
+		    " WHERE project_id = :scope AND id = :agent_id))"
+		    " AND v.version = ifnull(:agent_version, v.version)",
+		    "s.pk"),
+	.locate = locate_sql,
+	.write_row = write_row,
+};
+
 static sqlite3_stmt *find(struct db *db, int64_t pk, struct error *err)
 {
 	static const char sql[] = SELECT_SESSION("") " WHERE s.pk = ?1";

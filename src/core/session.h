@@ -23,6 +23,8 @@ extern const struct field session_create_fields[]; /* fills a struct session_inp
 extern const struct field session_update_fields[];
 /* Within a project. The second needs the query parameter agent_id. */
 extern const struct listing session_listing, session_by_agent_listing;
+/* For a query that has memory_store_id. */
+extern const struct listing session_by_store_listing;
 
 bool session_write(struct db *db, int64_t pk, GString *out, struct error *err);
 

@@ -155,7 +155,7 @@ struct db *db_begin_write(struct db *db, struct error *err)
 }
 
 /* The caller holds the write lock. One that falls short is made up for by the next. */
-static void checkpoint(struct db *db, int mode)
+static bool checkpoint(struct db *db, int mode)
 {
 	sqlite3_busy_timeout(db->handle, READER_WAIT_MS);
 	int result = sqlite3_wal_checkpoint_v2(db->handle, NULL, mode, NULL, NULL);
@@ -164,6 +164,7 @@ static void checkpoint(struct db *db, int mode)
 	if (result == SQLITE_IOERR && sqlite3_extended_errcode(db->handle) == SQLITE_IOERR_FSYNC)
 		db->commits->sync_failed = true;
 	sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+	return result == SQLITE_OK;
 }
 
 /* Checkpoints each time the log passes another multiple of CHECKPOINT_FRAMES. */
@@ -212,11 +213,12 @@ void db_await_durable(struct db *db)
 	commit_await_durable(db->commits, db->wal_fd);
 }
 
-void db_checkpoint(struct db *db)
+bool db_checkpoint(struct db *db)
 {
 	commit_lock_writer(db->commits);
-	checkpoint(db, SQLITE_CHECKPOINT_TRUNCATE);
+	bool is_empty = checkpoint(db, SQLITE_CHECKPOINT_TRUNCATE);
 	commit_unlock_writer(db->commits);
+	return is_empty;
 }
 
 void db_discard_cached_log(struct db *db)

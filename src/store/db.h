@@ -38,8 +38,8 @@ static inline void drop_txn(struct db **db)
 
 /* Blocks until all that this connection has seen is on disk. Never call it while writing. */
 void db_await_durable(struct db *db);
-/* Moves the log into the main file and empties it, as far as readers allow. */
-void db_checkpoint(struct db *db);
+/* Moves the log into the main file and empties it. False if readers did not allow all that. */
+bool db_checkpoint(struct db *db);
 /* Makes the kernel read the log from the disk next time, rather than from its cache. */
 void db_discard_cached_log(struct db *db);
 

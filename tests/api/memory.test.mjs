@@ -1,9 +1,11 @@
 // Memory stores through the API. What sessions do with them is in memory-sessions.test.mjs.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
+import fs from 'node:fs';
 import { describe, test } from 'node:test';
 import { fill, newStore } from '../support/memory.mjs';
 import { ownStack, sharedStack } from '../support/stack.mjs';
+import { until } from '../support/wait.mjs';
 
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 const precondition = (text) => ({ type: 'content_sha256', content_sha256: sha256(text) });
@@ -175,4 +177,35 @@ test('a version names the key that wrote it and the one that redacted it', async
     assert.equal(redacted[member], null);
   assert.deepEqual(await store.redact(redacted.id), redacted);
   assert.deepEqual(await store.versions({ api_key_id: writer.id }), [redacted]);
+});
+
+test('what is redacted, or was in a deleted store, leaves the disk', async (t) => {
+  const { api, server } = await ownStack(t);
+  const isOnDisk = (text) =>
+    fs
+      .readdirSync(server.state, { recursive: true, withFileTypes: true })
+      .some(
+        (file) =>
+          file.isFile() && fs.readFileSync(`${file.parentPath}/${file.name}`).includes(text),
+      );
+  const [kept, doomed] = [await newStore(api), await newStore(api)];
+  const write = (store, word) =>
+    api.post(
+      `${store.path}/memories?view=full`,
+      { path: `/${word}-path`, content: `${word}-content `.repeat(2000) },
+      { headers: { 'idempotency-key': store.id } },
+    );
+  const memory = await write(kept, 'redacted');
+  await write(doomed, 'deleted');
+  await fill(server.url, doomed.id, 120, 'deleted-content');
+  await server.restart(); // which moves it all into the main file
+  assert.ok(isOnDisk('redacted-content') && isOnDisk('redacted-path'));
+
+  await kept.update(memory.id, { path: '/clean', content: 'Clean.' });
+  await kept.redact(memory.memory_version_id);
+  await until(() => !isOnDisk('redacted-content') && !isOnDisk('redacted-path'));
+  assert.ok(isOnDisk('deleted-content'));
+  await api.sdk.beta.memoryStores.delete(doomed.id);
+  await until(() => !isOnDisk('deleted-content') && !isOnDisk('deleted-path'));
+  assert.deepEqual(await kept.contents(), { '/clean': 'Clean.' });
 });

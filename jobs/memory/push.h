@@ -1,0 +1,8 @@
+/* push.h - finds what has changed in a store's directory, and saves it as versions. */
+#pragma once
+
+#include "jobs/memory/replica.h"
+
+/* *found is whether anything differed from the copies. After a failure, call replica_forget(). */
+bool memory_push(struct replica *replica, struct sandbox *box, int64_t thread_pk, bool *found,
+		 struct error *err);
