@@ -1,6 +1,6 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir) -I$(srcdir)/src \
 	-DSOURCE_ROOT='"$(srcdir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
-	$(BASE_CFLAGS) $(CURL_CFLAGS) $(EDIT_CFLAGS) $(FCGI_CFLAGS) $(UV_CFLAGS) $(SECCOMP_CFLAGS) $(PCRE2_CFLAGS)
+	$(BASE_CFLAGS) $(ARCHIVE_CFLAGS) $(CURL_CFLAGS) $(EDIT_CFLAGS) $(FCGI_CFLAGS) $(UV_CFLAGS) $(SECCOMP_CFLAGS) $(PCRE2_CFLAGS)
 WARNINGS = -std=gnu17 -Wall -Wextra -Wno-unused-parameter -Wshadow -Wformat=2 -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings $(WERROR)
 AM_CFLAGS = $(WARNINGS) $(SANITIZE) -pthread
@@ -68,6 +68,7 @@ libcore_a_SOURCES = \
 	src/core/event.c src/core/event.h \
 	src/core/file.c src/core/file.h \
 	src/core/idempotency.c src/core/idempotency.h \
+	src/core/import.c src/core/import.h \
 	src/core/input.c src/core/input.h \
 	src/core/keyring.c src/core/keyring.h \
 	src/core/memory.c src/core/memory.h \
@@ -101,6 +102,13 @@ libcore_a_SOURCES = \
 	src/core/settings.c src/core/settings.h \
 	src/core/settings_check.c src/core/settings_check.h \
 	src/core/sign_in.c src/core/sign_in.h \
+	src/core/skill.c src/core/skill.h \
+	src/core/skill_choice.c src/core/skill_choice.h \
+	src/core/skill_folder.c src/core/skill_folder.h \
+	src/core/skill_header.c src/core/skill_header.h \
+	src/core/skill_package.c src/core/skill_package.h \
+	src/core/skill_seed.c src/core/skill_seed.h \
+	src/core/skill_version.c src/core/skill_version.h \
 	src/core/stack.c src/core/stack.h \
 	src/core/status.c src/core/status.h \
 	src/core/storage.c src/core/storage.h \
@@ -170,6 +178,7 @@ libfront_a_SOURCES = \
 	fcgi/routes/sessions.c \
 	fcgi/routes/settings.c \
 	fcgi/routes/sign_in.c \
+	fcgi/routes/skills.c \
 	fcgi/routes/spending.c \
 	fcgi/routes/storage.c \
 	fcgi/routes/templates.c \
@@ -237,6 +246,7 @@ libjobs_a_SOURCES = \
 	jobs/tasks/teardown.c jobs/tasks/teardown.h \
 	jobs/tools/furnish.c jobs/tools/furnish.h \
 	jobs/tools/outputs.c jobs/tools/outputs.h \
+	jobs/tools/skills.c jobs/tools/skills.h \
 	jobs/tools/uploads.c jobs/tools/uploads.h \
 	jobs/tools/workbench.c jobs/tools/workbench.h
 
@@ -314,8 +324,9 @@ ma_pool_SOURCES = fcgi/pool.c
 ma_pool_LDADD = libfront.a $(LDADD) $(FCGI_LIBS)
 
 ma_intake_SOURCES = \
-	fcgi/intake/main.c
-ma_intake_LDADD = libfront.a $(LDADD) $(FCGI_LIBS)
+	fcgi/intake/main.c \
+	fcgi/intake/skill_zip.c fcgi/intake/skill_zip.h
+ma_intake_LDADD = libfront.a $(LDADD) $(FCGI_LIBS) $(ARCHIVE_LIBS)
 
 ma_relay_SOURCES = fcgi/relay/relay.c
 ma_relay_LDADD = libfront.a $(LDADD) $(UV_LIBS)
@@ -349,12 +360,13 @@ ma_toolserver_LDADD = $(PCRE2_LIBS)
 
 # What EMBED() compiles in, which the compiler does not report as dependencies.
 MIGRATIONS = sql/001_initial.sql
-STARTER_FILES = conf/workspace/assistant.yaml conf/workspace/config.yaml conf/workspace/gitignore
+STARTER_FILES = conf/workspace/SKILL.md \
+	conf/workspace/assistant.yaml conf/workspace/config.yaml conf/workspace/gitignore
 OPENAPI_FILES = conf/openapi/agents.yaml conf/openapi/common.yaml conf/openapi/environments.yaml \
 	conf/openapi/events.yaml conf/openapi/files.yaml conf/openapi/frame.yaml conf/openapi/runs.yaml \
 	conf/openapi/memory.yaml \
 	conf/openapi/server.yaml conf/openapi/sessions.yaml conf/openapi/settings.yaml \
-	conf/openapi/spellings.yaml conf/openapi/spending.yaml
+	conf/openapi/skills.yaml conf/openapi/spellings.yaml conf/openapi/spending.yaml
 fcgi/openapi/openapi.$(OBJEXT): $(OPENAPI_FILES)
 TEMPLATE_FILES = \
 	conf/templates/blank-agent/manifest.yaml \
@@ -426,6 +438,7 @@ unit_tests_SOURCES = \
 	tests/unit/schema_check_test.c \
 	tests/unit/seal_test.c \
 	tests/unit/search_test.c \
+	tests/unit/skill_header_test.c \
 	tests/unit/sse_test.c \
 	tests/unit/store_test.c \
 	tests/unit/turn_test.c \

@@ -10,6 +10,7 @@ AM_PROG_AR
 AC_PROG_RANLIB
 
 PKG_CHECK_MODULES([BASE], [glib-2.0 >= 2.68 json-c >= 0.15 yaml-0.1 nettle sqlite3 >= 3.38])
+PKG_CHECK_MODULES([ARCHIVE], [libarchive >= 3.4])
 PKG_CHECK_MODULES([CURL], [libcurl >= 7.87])
 PKG_CHECK_MODULES([EDIT], [libedit])
 PKG_CHECK_MODULES([FCGI], [fcgi])

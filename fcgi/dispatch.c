@@ -139,9 +139,13 @@ void dispatch(struct request *req, int connection, GString *wire)
 					      req->replayed ? "Idempotency-Replayed: true\r\n"
 							    : req->headers };
 
-		response_write(wire, &head, req->reply);
+		if (req->reply_fd >= 0)
+			response_begin(wire, &head, lseek(req->reply_fd, 0, SEEK_END));
+		else
+			response_write(wire, &head, req->reply);
 		return;
 	}
+	drop_fd(&req->reply_fd);
 	req->status = response_status_of(&err);
 	response_write_error(wire, req->id.text, &err,
 			     req->within_error ? req->within_error->str : NULL,

@@ -1,5 +1,7 @@
 #include "fcgi/download.h"
 
+#include <fcntl.h>
+
 #include "core/blob.h"
 
 /* nginx keeps only some headers of a redirect, and so adds these itself to a blob. */
@@ -23,6 +25,19 @@ static void describe(struct request *req, const char *filename, const char *medi
 void download_describe(struct request *req, const char *filename, const char *media_type)
 {
 	describe(req, filename, media_type, INERT_HEADERS);
+}
+
+bool download_temporary(struct request *req, const char *filename, const char *media_type,
+			struct error *err)
+{
+	/* Not O_TMPFILE, which some file systems lack. */
+	g_autofree char *path = blob_path(id_generate("blob").text);
+
+	req->reply_fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR);
+	if (req->reply_fd < 0 || unlink(path))
+		return fail_errno(err, "Cannot make a temporary file");
+	download_describe(req, filename, media_type);
+	return true;
 }
 
 bool download_blob(struct request *req, int64_t blob_pk, const char *filename,

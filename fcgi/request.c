@@ -62,6 +62,7 @@ void request_clear(struct request *req)
 	g_free(req->headers);
 	g_free(req->content_type);
 	drop_fd(&req->body_fd);
+	drop_fd(&req->reply_fd);
 	g_clear_pointer(&req->parts, g_ptr_array_unref);
 	g_clear_pointer(&req->form, g_array_unref);
 	if (req->errand)

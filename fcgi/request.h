@@ -30,6 +30,7 @@ struct request {
 
 	int status;	    /* of HTTP: 200, unless the handler sets another or fails */
 	GString *reply;	    /* written by the handler */
+	int reply_fd;	    /* or a file that is sent instead: see download.h */
 	char *content_type; /* NULL for JSON */
 	char *headers; /* more of them, each ending in CRLF, or NULL. No such reply is replayed */
 	bool streams;  /* instead, the relay takes the connection over with `grant` */

@@ -70,7 +70,7 @@ static const char *phrase_of(int status)
 	return status == 202 ? "Accepted" : "OK";
 }
 
-void response_write(GString *wire, const struct response_head *head, const GString *body)
+void response_begin(GString *wire, const struct response_head *head, size_t body_size)
 {
 	char text[MAX_HEAD_BYTES];
 	int size = g_snprintf(text, sizeof(text),
@@ -79,11 +79,16 @@ void response_write(GString *wire, const struct response_head *head, const GStri
 			      "Content-Length: %zu\r\n"
 			      "request-id: %s\r\n%s\r\n",
 			      head->status ?: 200, phrase_of(head->status),
-			      head->content_type ?: "application/json", body->len, head->request_id,
+			      head->content_type ?: "application/json", body_size, head->request_id,
 			      head->headers ?: "");
 
 	g_assert(size < MAX_HEAD_BYTES);
 	response_write_part(wire, text, size);
+}
+
+void response_write(GString *wire, const struct response_head *head, const GString *body)
+{
+	response_begin(wire, head, body->len);
 	response_write_part(wire, body->str, body->len);
 	response_end(wire);
 }

@@ -27,6 +27,7 @@ void response_write(GString *wire, const struct response_head *head, const GStri
 void response_write_error(GString *wire, const char *request_id, const struct error *err,
 			  const char *within, const char *beside, bool official);
 
+void response_begin(GString *wire, const struct response_head *head, size_t body_size);
 void response_begin_stream(GString *wire, const char *request_id);
 void response_write_part(GString *wire, const char *bytes, size_t size);
 void response_end(GString *wire);

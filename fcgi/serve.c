@@ -10,6 +10,7 @@
 #include "core/stack.h"
 #include "fcgi/account.h"
 #include "fcgi/dispatch.h"
+#include "fcgi/response.h"
 
 enum { READ_BYTES = 16384, KEPT_BUFFER_BYTES = 256 << 10 };
 
@@ -36,6 +37,20 @@ static void send_all(int fd, const GString *wire)
 	}
 }
 
+/* nginx takes it all at once, however slow the client is. */
+static void send_file(int fd, int file, GString *wire)
+{
+	char part[READ_BYTES];
+	ssize_t size;
+
+	for (off_t at = 0; (size = pread(file, part, sizeof(part), at)) > 0; at += size) {
+		response_write_part(g_string_truncate(wire, 0), part, size);
+		send_all(fd, wire);
+	}
+	response_end(g_string_truncate(wire, 0));
+	send_all(fd, wire);
+}
+
 /* Empties a buffer for the next request, and gives back what a large one made it take. */
 static void recycle(GString **buffer)
 {
@@ -60,6 +75,7 @@ static void answer(FCGX_Request *cgi, struct db *db, const struct intake *intake
 			       .db = db,
 			       .intake = intake,
 			       .body_fd = -1,
+			       .reply_fd = -1,
 			       .route_index = SIZE_MAX,
 			       .status = 200 };
 	int64_t start_us = g_get_monotonic_time();
@@ -67,6 +83,8 @@ static void answer(FCGX_Request *cgi, struct db *db, const struct intake *intake
 	if (read_body(cgi->in, buffers->body)) {
 		dispatch(&req, cgi->ipcFd, buffers->wire);
 		send_all(cgi->ipcFd, buffers->wire);
+		if (req.reply_fd >= 0)
+			send_file(cgi->ipcFd, req.reply_fd, buffers->wire);
 		account_for(&req, g_get_monotonic_time() - start_us);
 	}
 	/* Otherwise closing would shut the socket down under the relay, and wait for nginx. */

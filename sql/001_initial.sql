@@ -591,6 +591,78 @@ CREATE TABLE project_event (
 	body TEXT NOT NULL
 ) STRICT;
 
+CREATE TABLE skill (
+	pk INTEGER PRIMARY KEY,
+	project_id INTEGER NOT NULL REFERENCES project,
+	id TEXT NOT NULL,
+	name TEXT NOT NULL,
+	display_name TEXT NOT NULL,
+	seed_digest TEXT, -- of its folder in skills/, when that was last imported
+	created_at INTEGER NOT NULL,
+	updated_at INTEGER NOT NULL,
+	disabled_at INTEGER,
+	UNIQUE (project_id, id)
+) STRICT;
+CREATE INDEX skill_by_project ON skill (project_id);
+
+CREATE TABLE skill_version (
+	pk INTEGER PRIMARY KEY,
+	skill_pk INTEGER NOT NULL REFERENCES skill,
+	id TEXT NOT NULL UNIQUE,
+	description TEXT NOT NULL,
+	blob_pk INTEGER NOT NULL REFERENCES blob, -- its files, end to end
+	file_count INTEGER NOT NULL,
+	size INTEGER NOT NULL,
+	created_at INTEGER NOT NULL,
+	is_deleted INTEGER NOT NULL DEFAULT FALSE, -- the row goes once nothing pins it
+	pins INTEGER NOT NULL DEFAULT 0            -- rows of agent_skill and session_skill
+) STRICT;
+CREATE INDEX skill_version_by_skill ON skill_version (skill_pk, is_deleted);
+CREATE INDEX skill_version_by_blob ON skill_version (blob_pk);
+
+CREATE TABLE skill_file (
+	pk INTEGER PRIMARY KEY,
+	version_pk INTEGER NOT NULL REFERENCES skill_version ON DELETE CASCADE,
+	path TEXT NOT NULL,
+	is_executable INTEGER NOT NULL,
+	start INTEGER NOT NULL,
+	size INTEGER NOT NULL
+) STRICT;
+CREATE INDEX skill_file_by_version ON skill_file (version_pk);
+
+-- The versions that agents name by id, and that sessions resolved: see src/core/skill_choice.h.
+CREATE TABLE agent_skill (
+	agent_pk INTEGER NOT NULL REFERENCES agent,
+	version_pk INTEGER NOT NULL,
+	PRIMARY KEY (agent_pk, version_pk)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE session_skill (
+	session_pk INTEGER NOT NULL REFERENCES session,
+	version_pk INTEGER NOT NULL,
+	PRIMARY KEY (session_pk, version_pk)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER agent_skill_added AFTER INSERT ON agent_skill
+BEGIN UPDATE skill_version SET pins = pins + 1 WHERE pk = new.version_pk; END;
+CREATE TRIGGER agent_skill_removed AFTER DELETE ON agent_skill
+BEGIN UPDATE skill_version SET pins = pins - 1 WHERE pk = old.version_pk; END;
+CREATE TRIGGER session_skill_added AFTER INSERT ON session_skill
+BEGIN UPDATE skill_version SET pins = pins + 1 WHERE pk = new.version_pk; END;
+CREATE TRIGGER session_skill_removed AFTER DELETE ON session_skill
+BEGIN UPDATE skill_version SET pins = pins - 1 WHERE pk = old.version_pk; END;
+CREATE TRIGGER agent_unpins_skills AFTER UPDATE OF archived_at ON agent
+BEGIN DELETE FROM agent_skill WHERE agent_pk = new.pk; END;
+CREATE TRIGGER session_unpins_skills AFTER UPDATE OF deleted_at ON session
+BEGIN DELETE FROM session_skill WHERE session_pk = new.pk; END;
+CREATE TRIGGER skill_version_unused AFTER UPDATE ON skill_version
+WHEN new.is_deleted AND new.pins = 0
+BEGIN DELETE FROM skill_version WHERE pk = new.pk; END;
+CREATE TRIGGER skill_version_added AFTER INSERT ON skill_version
+BEGIN UPDATE blob SET refs = refs + 1 WHERE pk = new.blob_pk; END;
+CREATE TRIGGER skill_version_removed AFTER DELETE ON skill_version
+BEGIN UPDATE blob SET refs = refs - 1 WHERE pk = old.blob_pk; END;
+
 INSERT INTO settings VALUES (0, FALSE, unixepoch() * 1000, '{}');
 INSERT INTO runner VALUES (FALSE);
 INSERT INTO keyring VALUES (NULL);

@@ -93,6 +93,9 @@ AgentFile:
 Reload:
   properties:
     reloaded: { const: true }
+    skills_loaded: integer
+    skills:
+      properties: { created: [SkillFolder], updated: [SkillFolder], errors: [SkillFolder] }
     agents_loaded: integer
     created: [AgentFile]
     updated: [AgentFile]

@@ -21,6 +21,8 @@ Deleted:
     deleted: { const: true }
     environment_id?: string
     session_resource_id?: string
+    skill_id?: string
+    skill_version_id?: string
 
 Issue:
   properties:

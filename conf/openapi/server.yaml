@@ -15,6 +15,7 @@ Runtime:
     version: string
     started_at: Time
     agents_loaded: integer
+    skills_loaded: integer
     auth_enabled: boolean
     model:
       properties: { name: string | null, provider: string | null, problem: string | null }
@@ -39,6 +40,7 @@ Workspace:
     dataDir: string
     databasePath: string
     agentsDir: string
+    skillsDir: string
     configPath: string
     configDir: string
     logFile: string

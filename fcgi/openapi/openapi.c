@@ -24,6 +24,7 @@ EMBED(runs_yaml, "conf/openapi/runs.yaml");
 EMBED(server_yaml, "conf/openapi/server.yaml");
 EMBED(sessions_yaml, "conf/openapi/sessions.yaml");
 EMBED(settings_yaml, "conf/openapi/settings.yaml");
+EMBED(skills_yaml, "conf/openapi/skills.yaml");
 EMBED(spending_yaml, "conf/openapi/spending.yaml");
 
 static bool parse(struct document *doc, const char *yaml, struct error *err)
@@ -82,7 +83,7 @@ static bool write_schemas(GString *out, struct error *err)
 {
 	const char *const areas[] = { common_yaml, agents_yaml,	      sessions_yaml, events_yaml,
 				      runs_yaml,   environments_yaml, settings_yaml, spending_yaml,
-				      server_yaml, files_yaml,	      memory_yaml };
+				      server_yaml, files_yaml,	      memory_yaml,   skills_yaml };
 
 	emit_object(out, "schemas");
 	for (size_t i = 0; i < G_N_ELEMENTS(areas); i++) {

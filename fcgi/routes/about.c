@@ -2,6 +2,7 @@
 #include "base/emit.h"
 #include "core/agent.h"
 #include "core/backend.h"
+#include "core/skill.h"
 #include "core/stack.h"
 #include "core/target.h"
 #include "fcgi/probe.h"
@@ -49,12 +50,13 @@ static bool handle_runtime(struct request *req, struct error *err)
 	const char *sandbox_problem = stack.state->sandbox_problem;
 	auto_settings struct settings settings = { 0 };
 	g_autoptr(GArray) targets = NULL;
-	int64_t agents, database_bytes;
+	int64_t agents, skills, database_bytes;
 	GString *out = req->reply;
 
 	if (!settings_load(req->db, &settings, err) ||
 	    !targets_resolve(req->db, req->project, &settings, "default", &targets, err) ||
 	    !agent_count(req->db, req->project, &agents, err) ||
+	    !skill_count(req->db, req->project, &skills, err) ||
 	    !query_integer(req->db, size_sql, NULL, &database_bytes, err))
 		return false;
 	emit_object(out, NULL);
@@ -63,6 +65,7 @@ static bool handle_runtime(struct request *req, struct error *err)
 	emit_text(out, "version", PACKAGE_VERSION);
 	emit_time(out, "started_at", stack.state->started_at_ms);
 	emit_int(out, "agents_loaded", agents);
+	emit_int(out, "skills_loaded", skills);
 	emit_bool(out, "auth_enabled", req->key_pk);
 	write_models(out, targets);
 	backend_write_registered(out, "sandbox_providers");
@@ -96,6 +99,7 @@ static bool handle_workspace(struct request *req, struct error *err)
 	write_path(out, "dataDir", paths->state);
 	write_path(out, "databasePath", stack.workspace.database);
 	write_path(out, "agentsDir", paths->agents);
+	write_path(out, "skillsDir", paths->skills);
 	write_path(out, "configPath", paths->config);
 	write_path(out, "configDir", config_directory);
 	write_path(out, "logFile", paths->log);

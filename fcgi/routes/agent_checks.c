@@ -55,7 +55,8 @@ static bool handle_validate(struct request *req, struct error *err)
 	g_autoptr(GString) snapshot = g_string_new(NULL);
 	GString *out = req->reply;
 	bool valid = field_decode(definition_create_fields, req->body, NULL, err) &&
-		     agent_check(req->db, req->project, req->body, snapshot, err);
+		     agent_check(req->db, &(struct agent){ .project = req->project }, req->body,
+				 snapshot, err);
 
 	if (!valid && err->kind != ERR_INVALID)
 		return false;

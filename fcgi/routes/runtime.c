@@ -1,7 +1,7 @@
 #include "base/clock.h"
 #include "base/emit.h"
 #include "core/agent.h"
-#include "core/seed.h"
+#include "core/import.h"
 #include "core/stack.h"
 #include "fcgi/probe.h"
 #include "fcgi/route.h"
@@ -45,7 +45,9 @@ static bool handle_health(struct request *req, struct error *err)
 
 static bool prepare_reload(struct request *req, struct error *err)
 {
-	req->prepared = seed_read(stack.workspace.paths.agents);
+	const struct reload_input *input = req->input;
+
+	req->prepared = import_read(req->db, req->project, &stack.workspace.paths, input->force);
 	return true;
 }
 
@@ -53,7 +55,7 @@ static bool handle_reload(struct request *req, struct error *err)
 {
 	const struct reload_input *input = req->input;
 
-	return seed_apply(req->db, req->project, req->prepared, input->force, req->reply, err);
+	return import_apply(req->db, req->project, req->prepared, input->force, req->reply, err);
 }
 
 const struct route runtime_routes[] = {
@@ -61,6 +63,6 @@ const struct route runtime_routes[] = {
 	  .summary = "Check the server" },
 	{ "POST", "/v1/x/reload", handle_reload, ACCESS_WRITE, .body = reload_fields,
 	  .input_size = sizeof(struct reload_input), .prepare = prepare_reload, .reply = "Reload",
-	  .changes = "agent", .summary = "Import the workspace's agent files again" },
+	  .changes = "agent", .summary = "Import the workspace's agents and skills again" },
 	{ 0 },
 };

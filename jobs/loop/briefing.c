@@ -4,6 +4,7 @@
 
 #include "core/memory_mount.h"
 #include "core/resource.h"
+#include "jobs/tools/skills.h"
 
 static void begin_paragraph(GString *out, const char *text)
 {
@@ -39,6 +40,9 @@ bool briefing_add(const struct thread *thread, json_object *agent, struct error 
 	g_autoptr(GString) system = g_string_new(json_get_text(agent, "system"));
 	size_t own_size = system->len;
 
+	if (json_count(json_get(agent, "skills")) &&
+	    !skills_announce(thread->db, thread->session_pk, system, err))
+		return false;
 	if (!write_files(thread, system, err) || !memory_mount_describe(thread, system, err))
 		return false;
 	if (system->len > own_size)

@@ -80,7 +80,7 @@ static bool is_within(const char *path, const char *directory)
 static void hide_private_paths(const char *shown)
 {
 	const struct workspace_paths *paths = &stack.workspace.paths;
-	const char *const private[] = { paths->config, paths->log,  paths->agents,
+	const char *const private[] = { paths->config, paths->log,  paths->agents,   paths->skills,
 					paths->state,  paths->root, g_get_home_dir() };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(private); i++) {

@@ -3,6 +3,7 @@
 #include "core/resource.h"
 #include "jobs/ledger.h"
 #include "jobs/memory/mounts.h"
+#include "jobs/tools/skills.h"
 #include "jobs/tools/uploads.h"
 
 static bool load_version(struct workbench *workbench, struct error *err)
@@ -21,7 +22,8 @@ bool furnish_before_start(struct workbench *workbench, struct error *err)
 
 bool furnish_before_calls(struct workbench *workbench, struct error *err)
 {
-	return memory_mounts_before_calls(workbench, err) && load_version(workbench, err) &&
+	return skills_stock(workbench, err) && memory_mounts_before_calls(workbench, err) &&
+	       load_version(workbench, err) &&
 	       (!workbench->resource_version || uploads_stock(workbench, err));
 }
 

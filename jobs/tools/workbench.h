@@ -16,6 +16,7 @@ struct workbench {
 	int64_t timeout_ms;	       /* the longest that a command may take */
 	int64_t resource_version;      /* as of the batch that is under way */
 	struct memory_mounts *memory;  /* NULL without a memory store */
+	bool has_skills_stocked;
 };
 
 struct tool_result {

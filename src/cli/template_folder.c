@@ -7,6 +7,7 @@
 #include "base/field.h"
 #include "cli/terminal.h"
 #include "core/seed.h"
+#include "core/skill_seed.h"
 
 static const struct field manifest_fields[] = {
 	{ MEMBER("name", FIELD_TEXT), .required = true, .min = 1 },
@@ -59,37 +60,12 @@ bool template_folder_read_manifest(const char *directory, json_object **out, str
 	return true;
 }
 
-static bool check_skills(const GPtrArray *bundle, const char *directory, struct error *err)
-{
-	g_autoptr(GHashTable) described =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	GHashTableIter skills;
-	void *skill, *is_described;
-
-	for (unsigned i = 0; i < bundle->len; i++) {
-		const struct bundle_file *file = bundle->pdata[i];
-		g_auto(GStrv) parts = g_strsplit(file->path, "/", 3);
-
-		if (!strcmp(parts[0], "skills") && parts[1] && parts[2] &&
-		    !g_hash_table_lookup(described, parts[1]))
-			g_hash_table_insert(
-				described, g_strdup(parts[1]),
-				GINT_TO_POINTER(!g_ascii_strcasecmp(parts[2], "SKILL.md")));
-	}
-	for (g_hash_table_iter_init(&skills, described);
-	     g_hash_table_iter_next(&skills, &skill, &is_described);) {
-		if (!is_described)
-			return fail(err, ERR_INVALID, "%s/skills/%s has no SKILL.md.", directory,
-				    (const char *)skill);
-	}
-	return true;
-}
-
 /* Adds the `folders` of `directory` to the bundle, and checks what they hold. */
 static bool gather(GPtrArray *bundle, const char *directory, const char *const *folders,
 		   bundle_filter *takes, struct error *err)
 {
 	g_autofree char *agents = g_build_filename(directory, "agents", NULL);
+	g_autofree char *skills = g_build_filename(directory, "skills", NULL);
 
 	for (const char *const *folder = folders; *folder; folder++) {
 		if (!bundle_add_tree(bundle, directory, *folder, takes, err))
@@ -98,7 +74,7 @@ static bool gather(GPtrArray *bundle, const char *directory, const char *const *
 	if (!bundle->len)
 		return fail(err, ERR_INVALID, "%s has no file under agents/ or skills/.",
 			    directory);
-	return seed_check(agents, err) && check_skills(bundle, directory, err);
+	return seed_check(agents, err) && skill_seed_check(skills, err);
 }
 
 static bool is_visible(const char *path)

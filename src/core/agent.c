@@ -7,6 +7,7 @@
 #include "base/emit.h"
 #include "core/definition.h"
 #include "core/preset.h"
+#include "core/skill_choice.h"
 
 enum {
 	KEY,
@@ -162,6 +163,7 @@ static bool add_version(struct db *db, const struct agent *agent, const struct c
 	return preset_check_choice(db, agent->project,
 				   json_pick(change->base, change->patch, "model"), err) &&
 	       write_version(agent, version, change, snapshot, metadata, err) &&
+	       skill_choice_pin_agent(db, agent, snapshot->str, err) &&
 	       query_run(db, insert, ARGS(agent->pk, version, snapshot->str, metadata->str, now_ms),
 			 err) &&
 	       query_run(db, advance, ARGS(agent->pk, version), err);
@@ -197,14 +199,15 @@ bool agent_create(struct db *db, int64_t project, const char *id, json_object *d
 	return add_version(db, &unborn, &(struct change){ .patch = definition }, now_ms, err);
 }
 
-bool agent_check(struct db *db, int64_t project, json_object *definition, GString *snapshot,
-		 struct error *err)
+bool agent_check(struct db *db, const struct agent *agent, json_object *definition,
+		 GString *snapshot, struct error *err)
 {
 	g_autoptr(GString) metadata = g_string_new(NULL);
 
-	return preset_check_choice(db, project, json_get(definition, "model"), err) &&
-	       write_version(&(struct agent){ 0 }, 1, &(struct change){ .patch = definition },
-			     snapshot, metadata, err);
+	return preset_check_choice(db, agent->project, json_get(definition, "model"), err) &&
+	       write_version(agent, 1, &(struct change){ .patch = definition }, snapshot, metadata,
+			     err) &&
+	       skill_choice_check(db, agent, snapshot->str, err);
 }
 
 bool agent_update(struct db *db, const struct agent *agent, json_object *patch, struct error *err)

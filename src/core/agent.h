@@ -30,9 +30,9 @@ bool agent_count(struct db *db, int64_t project, int64_t *out, struct error *err
 /* `definition` and `patch` have been validated by the tables in definition.h. */
 bool agent_create(struct db *db, int64_t project, const char *id, json_object *definition,
 		  struct error *err);
-/* Refuses what agent_create() would, and else only writes the snapshot. */
-bool agent_check(struct db *db, int64_t project, json_object *definition, GString *snapshot,
-		 struct error *err);
+/* Refuses what saving would, and else only writes the snapshot. A new agent has only a project. */
+bool agent_check(struct db *db, const struct agent *agent, json_object *definition,
+		 GString *snapshot, struct error *err);
 /* These two take the latest version, and add another only if something changes. */
 bool agent_update(struct db *db, const struct agent *agent, json_object *patch, struct error *err);
 bool agent_replace(struct db *db, const struct agent *agent, json_object *definition,

@@ -8,7 +8,6 @@
 #include "base/id.h"
 #include "core/agent.h"
 #include "core/definition.h"
-#include "core/preset.h"
 
 enum { MAX_SLUG_LENGTH = 64 };
 
@@ -166,10 +165,12 @@ static bool is_unchanged(struct db *db, int64_t project, const struct agent *age
 	       agent_matches(&imported, seed->doc.root, out, err);
 }
 
-/* A new version cannot name an archived preset, and that is this file's fault alone. */
-static bool may_change(struct db *db, int64_t project, struct seed *seed)
+/* To name an archived preset or a missing skill is this file's fault alone. */
+static bool may_change(struct db *db, const struct agent *agent, struct seed *seed)
 {
-	if (preset_check_choice(db, project, json_get(seed->doc.root, "model"), &seed->problem))
+	g_autoptr(GString) snapshot = g_string_new(NULL);
+
+	if (agent_check(db, agent, seed->doc.root, snapshot, &seed->problem))
 		return true;
 	document_locate(&seed->doc, &seed->problem);
 	seed->outcome = BROKEN;
@@ -198,7 +199,7 @@ static bool reconcile(struct db *db, int64_t project, const struct agent *agent,
 					    "that edit is kept; `reload --force` takes the file's");
 		return true;
 	}
-	if (!may_change(db, project, seed))
+	if (!may_change(db, agent, seed))
 		return true;
 	seed->outcome = UPDATED;
 	return agent_replace(db, agent, seed->doc.root, err) &&
@@ -214,7 +215,7 @@ static bool apply(struct db *db, int64_t project, struct seed *seed, bool force,
 		return reconcile(db, project, &agent, seed, force, err);
 	if (err->kind != ERR_NOT_FOUND)
 		return false;
-	if (!may_change(db, project, seed))
+	if (!may_change(db, &(struct agent){ .project = project }, seed))
 		return true;
 	seed->outcome = CREATED;
 	return agent_create(db, project, id, seed->doc.root, err) &&
@@ -257,13 +258,10 @@ bool seed_apply(struct db *db, int64_t project, const GPtrArray *seeds, bool for
 	if (!agent_count(db, project, &count, err))
 		return false;
 
-	emit_object(report, NULL);
-	emit_bool(report, "reloaded", true);
 	emit_int(report, "agents_loaded", count);
 	write_outcomes(report, "created", seeds, CREATED);
 	write_outcomes(report, "updated", seeds, UPDATED);
 	write_outcomes(report, "conflicts", seeds, CONFLICT);
 	write_outcomes(report, "errors", seeds, BROKEN);
-	emit_object_end(report);
 	return true;
 }

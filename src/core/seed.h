@@ -12,6 +12,7 @@
 GPtrArray *seed_read(const char *directory);
 /* Fails with the fault of the first file that would not load. */
 bool seed_check(const char *directory, struct error *err);
-/* Writes the reply of /v1/x/reload. With `force`, the file wins every conflict. */
+/* Adds its members to the open reply of /v1/x/reload. With `force`, the file wins every conflict.
+ */
 bool seed_apply(struct db *db, int64_t project, const GPtrArray *seeds, bool force, GString *report,
 		struct error *err);

@@ -13,6 +13,7 @@
 #include "core/preset.h"
 #include "core/resource.h"
 #include "core/session_budget.h"
+#include "core/skill_choice.h"
 #include "core/status.h"
 #include "core/tool_call.h"
 
@@ -192,7 +193,8 @@ static bool override_agent(const char *snapshot, json_object *patch, GString *ou
 	auto_json json_object *base = json_parse_stored(snapshot);
 
 	if (definition_write(out, json_get_text(base, "id"), json_get_int(base, "version"), base,
-			     patch, err))
+			     patch, err) &&
+	    skill_choice_check_tools(out->str, err))
 		return true;
 	error_nest_field(err, "agent");
 	return false;
@@ -230,6 +232,8 @@ bool session_create(struct db *db, int64_t project, const struct session_input *
 		return false;
 	out->api_key_pk = input->api_key_pk;
 	if ((input->budget && !session_budget_attach(out, input->budget, err)) ||
+	    !skill_choice_pin_session(db, &agent, override->len ? override->str : agent.snapshot,
+				      out->session_pk, err) ||
 	    !resource_add_all(out, input->resources, err))
 		return false;
 	return !input->initial_events ||

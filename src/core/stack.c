@@ -7,7 +7,7 @@
 
 #include "base/log.h"
 
-enum { ARG_ROOT = 1, ARG_STATE, ARG_CONFIG, ARG_AGENTS, ARG_LOG, ARG_COUNT };
+enum { ARG_ROOT = 1, ARG_STATE, ARG_CONFIG, ARG_AGENTS, ARG_SKILLS, ARG_LOG, ARG_COUNT };
 
 struct stack stack;
 
@@ -20,6 +20,7 @@ char **stack_command(const char *program, const struct workspace *workspace)
 		[ARG_STATE] = paths->state,
 		[ARG_CONFIG] = paths->config,
 		[ARG_AGENTS] = paths->agents,
+		[ARG_SKILLS] = paths->skills,
 		[ARG_LOG] = paths->log,
 	};
 
@@ -44,6 +45,7 @@ void stack_join(const char *process, int argc, char **argv)
 								    .state = argv[ARG_STATE],
 								    .config = argv[ARG_CONFIG],
 								    .agents = argv[ARG_AGENTS],
+								    .skills = argv[ARG_SKILLS],
 								    .log = argv[ARG_LOG] });
 	log_open(process, stack.workspace.paths.log);
 	log_follow_rotations(&stack.state->log_rotations);

@@ -18,6 +18,7 @@ void workspace_init(struct workspace *workspace, const struct workspace_paths *c
 	paths->state = place(chosen->state, paths->root, WORKSPACE_STATE_NAME);
 	paths->config = place(chosen->config, paths->root, WORKSPACE_STATE_NAME "/config.yaml");
 	paths->agents = place(chosen->agents, paths->root, "agents");
+	paths->skills = place(chosen->skills, paths->root, "skills");
 	paths->log = place(chosen->log, paths->state, "logs/runtime.log");
 	workspace->database = place(NULL, paths->state, "data.db");
 	workspace->sandboxes = place(NULL, paths->state, "sandbox");
@@ -33,6 +34,7 @@ void workspace_clear(struct workspace *workspace)
 	g_free(workspace->paths.state);
 	g_free(workspace->paths.config);
 	g_free(workspace->paths.agents);
+	g_free(workspace->paths.skills);
 	g_free(workspace->paths.log);
 	g_free(workspace->database);
 	g_free(workspace->sandboxes);

@@ -14,6 +14,7 @@ struct workspace_paths {
 	char *state;
 	char *config;
 	char *agents;
+	char *skills;
 	char *log;
 };
 

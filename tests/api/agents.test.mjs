@@ -16,7 +16,7 @@ describe('agents', () => {
           { name: 'bash', enabled: false },
         ]),
       ],
-      skills: [{ type: 'custom', skill_id: 'skill_review' }],
+      skills: [{ type: 'custom', skill_id: 'skill_example-skill' }],
     });
     assert.deepEqual(agent.model, { id: 'm', effort: { type: 'low' }, speed: 'standard' });
     assert.deepEqual(agent.tools[0].configs, [
@@ -24,7 +24,7 @@ describe('agents', () => {
       { name: 'bash', type: 'bash', enabled: false, permission_policy: { type: 'always_ask' } },
     ]);
     assert.deepEqual(agent.skills, [
-      { type: 'custom', skill_id: 'skill_review', version: 'latest' },
+      { type: 'custom', skill_id: 'skill_example-skill', version: 'latest' },
     ]);
     assert.deepEqual(await stack.api.get(`/v1/agents/${agent.id}`), agent);
   });

@@ -18,7 +18,7 @@ tools:
           type: always_ask
 skills:
   - type: custom
-    skill_id: skill_code-review
+    skill_id: skill_example-skill
 metadata:
   release: 1.10
 `;
@@ -33,7 +33,7 @@ tools:
     configs:
       - <<: *careful
         name: bash
-skills: [{type: custom, skill_id: skill_code-review}]
+skills: [{type: custom, skill_id: skill_example-skill}]
 metadata: {release: "1.10"}
 `;
 

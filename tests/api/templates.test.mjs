@@ -13,7 +13,7 @@ const TRIAGE = {
   'manifest.yaml':
     '\uFEFFname: Triage\r\ndescription: Sorts bugs\r\nversion: 1.0\r\nlicense: MIT\r\n',
   'agents/triage.yaml': AGENT,
-  'skills/sort/SKILL.md': '# Sort',
+  'skills/sort/SKILL.md': '---\ndescription: Sorts.\n---\n',
   'skills/sort/data/blob.bin': '\0\x01\0',
 };
 
@@ -112,7 +112,7 @@ test('a template with a fault is refused before anything is copied', async () =>
     [folderOf({ ...TRIAGE, 'manifest.yaml': 'name: x\ntags: a' }), /line 2: tags must be an array/],
     [folderOf({ 'manifest.yaml': 'name: x' }), /has no file/],
     [folderOf({ ...TRIAGE, 'agents/z.yml': 'name: z\nmodel: 3' }), /z.yml: line 2: model/],
-    [folderOf(without(TRIAGE, 'skills/sort/SKILL.md')), /skills\/sort has no SKILL.md/],
+    [folderOf(without(TRIAGE, 'skills/sort/SKILL.md')), /skills\/sort: The skill has no SKILL.md/],
     [linked, /more is a link/],
     [huge, /more than 10000 files or 64 MiB/],
   ]) {

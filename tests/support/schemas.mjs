@@ -49,6 +49,15 @@ const REPLIES = {
   'GET /v1/memory_stores/*/memory_versions': ['BetaManagedAgentsMemoryVersion'],
   'GET /v1/memory_stores/*/memory_versions/*': 'BetaManagedAgentsMemoryVersion',
   'POST /v1/memory_stores/*/memory_versions/*/redact': 'BetaManagedAgentsMemoryVersion',
+  'POST /v1/skills': 'BetaSkill',
+  'GET /v1/skills': ['BetaSkill'],
+  'GET /v1/skills/*': 'BetaSkill',
+  'DELETE /v1/skills/*': 'BetaDeletedSkill',
+  'POST /v1/skills/*/versions': 'BetaSkillVersion',
+  'GET /v1/skills/*/versions': ['BetaSkillVersion'],
+  'GET /v1/skills/*/versions/*': 'BetaSkillVersion',
+  'GET /v1/skills/*/versions/latest': 'BetaSkillVersion',
+  'DELETE /v1/skills/*/versions/*': 'BetaDeletedSkillVersion',
   'GET /v1/models': ['BetaModelInfo'],
   'GET /v1/models/*': 'BetaModelInfo',
   'POST /v1/sessions': SESSION,
@@ -83,6 +92,11 @@ const EXTENSIONS = new Set([
   'sha256',
   'output_path',
 ]);
+/** Those whose names are official elsewhere, by the type that has them. */
+const OWN_MEMBERS = {
+  skill: ['name', 'description', 'disabled_at'],
+  skill_version: ['file_count', 'size_bytes'],
+};
 /** And those that it adds to the config of an environment, where they are set. */
 const CONFIG_EXTENSIONS = ['sandbox_provider', 'timeout', 'resources', 'image', 'kubernetes'];
 
@@ -92,7 +106,7 @@ export async function generateSchemas() {
 
   const { createGenerator } = await import('ts-json-schema-generator');
   const generator = createGenerator({
-    path: `${SDK}/resources/beta/{{files,models}.d.ts,{agents,environments,memory-stores,sessions}/**/*.d.ts}`,
+    path: `${SDK}/resources/beta/{{files,models}.d.ts,{agents,environments,memory-stores,sessions,skills}/**/*.d.ts}`,
     skipTypeCheck: true,
     jsDoc: 'none',
   });
@@ -110,6 +124,7 @@ function withoutExtensions(value) {
   const copy = Object.fromEntries(entries);
   if (copy.type === 'user.tool_confirmation') delete copy.input;
   if (copy.type === 'span.model_request_start') delete copy.model;
+  for (const key of OWN_MEMBERS[copy.type] ?? []) delete copy[key];
   if (copy.type === 'environment') {
     copy.config = { ...copy.config };
     for (const key of CONFIG_EXTENSIONS) delete copy.config[key];

@@ -10,6 +10,7 @@
 #include "core/workspace.h"
 
 EMBED(starter_agent, "conf/workspace/assistant.yaml");
+EMBED(starter_skill, "conf/workspace/SKILL.md");
 EMBED(starter_config, "conf/workspace/config.yaml");
 EMBED(starter_gitignore, "conf/workspace/gitignore");
 
@@ -18,12 +19,14 @@ static bool exists(const char *path)
 	return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-static bool add_agents(const char *directory, struct error *err)
+/* Only in a folder that is new. */
+static bool add_example(const char *folder, const char *name, const char *text, struct error *err)
 {
-	g_autofree char *path = g_build_filename(directory, "assistant.yaml", NULL);
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	g_autofree char *parent = g_path_get_dirname(path);
 
-	return file_make_directory(directory, ACCESSPERMS, err) &&
-	       file_write(path, starter_agent, DEFFILEMODE, err);
+	return exists(folder) || (file_make_directory(parent, ACCESSPERMS, err) &&
+				  file_write(path, text, DEFFILEMODE, err));
 }
 
 static bool add_to_gitignore(const char *root, struct error *err)
@@ -49,12 +52,9 @@ bool init_workspace(const char *directory, struct error *err)
 	const struct workspace_paths *paths = &workspace.paths;
 
 	workspace_init(&workspace, &(struct workspace_paths){ .root = root });
-
-	g_autofree char *skills = g_build_filename(paths->root, "skills", NULL);
-
-	return file_make_directory(skills, ACCESSPERMS, err) &&
+	return add_example(paths->skills, "example-skill/SKILL.md", starter_skill, err) &&
 	       workspace_make_state(&workspace, err) && add_to_gitignore(paths->root, err) &&
-	       (exists(paths->agents) || add_agents(paths->agents, err)) &&
+	       add_example(paths->agents, "assistant.yaml", starter_agent, err) &&
 	       (exists(paths->config) ||
 		file_write(paths->config, starter_config, S_IRUSR | S_IWUSR, err));
 }

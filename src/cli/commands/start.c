@@ -10,8 +10,8 @@
 #include "cli/terminal.h"
 #include "core/api_key.h"
 #include "core/config.h"
+#include "core/import.h"
 #include "core/run_control.h"
-#include "core/seed.h"
 #include "core/target.h"
 
 static struct workspace_paths chosen;
@@ -30,6 +30,8 @@ static const GOptionEntry options[] = {
 	{ "config", 'c', 0, G_OPTION_ARG_FILENAME, &chosen.config,
 	  "Its configuration (.managed-agents/config.yaml)", "FILE" },
 	{ "agents-dir", 0, 0, G_OPTION_ARG_FILENAME, &chosen.agents, "Its agent files (agents)",
+	  "DIR" },
+	{ "skills-dir", 0, 0, G_OPTION_ARG_FILENAME, &chosen.skills, "Its skill folders (skills)",
 	  "DIR" },
 	{ "log-file", 0, 0, G_OPTION_ARG_FILENAME, &chosen.log,
 	  "The log (logs/runtime.log, in the state)", "FILE" },
@@ -79,14 +81,15 @@ static bool import_settings(const struct supervisor *supervisor, const struct co
 	return true;
 }
 
-static bool import_agents(const struct supervisor *supervisor, struct summary *summary,
-			  struct error *err)
+static bool import_files(const struct supervisor *supervisor, struct summary *summary,
+			 struct error *err)
 {
-	g_autoptr(GPtrArray) seeds = seed_read(supervisor->workspace->paths.agents);
+	g_autoptr(GPtrArray) seeds =
+		import_read(supervisor->db, PROJECT_DEFAULT, &supervisor->workspace->paths, false);
 	g_autoptr(GString) text = g_string_new(NULL);
 	auto_txn struct db *txn = db_begin_write(supervisor->db, err);
 
-	if (!txn || !seed_apply(txn, PROJECT_DEFAULT, seeds, false, text, err) ||
+	if (!txn || !import_apply(txn, PROJECT_DEFAULT, seeds, false, text, err) ||
 	    !db_commit(txn, err))
 		return false;
 
@@ -165,7 +168,7 @@ static bool serve(struct supervisor *supervisor, const struct config *config, st
 
 	if (!keyring_open(supervisor->db, forget_secrets, err) ||
 	    !import_settings(supervisor, config, &summary, err) ||
-	    !import_agents(supervisor, &summary, err) || !settle_keys(supervisor, &summary, err) ||
+	    !import_files(supervisor, &summary, err) || !settle_keys(supervisor, &summary, err) ||
 	    !warn_if_drained(supervisor->db, err) || !supervisor_start(supervisor, err))
 		return false;
 	log_info("Listening on %s.", supervisor->listener.authority);
@@ -218,6 +221,9 @@ static bool run(char **operands, struct error *err)
 	if (chosen.agents && !g_file_test(workspace.paths.agents, G_FILE_TEST_IS_DIR))
 		return fail(err, ERR_NOT_FOUND, "There is no directory %s.",
 			    workspace.paths.agents);
+	if (chosen.skills && !g_file_test(workspace.paths.skills, G_FILE_TEST_IS_DIR))
+		return fail(err, ERR_NOT_FOUND, "There is no directory %s.",
+			    workspace.paths.skills);
 	if (!config_read(workspace.paths.config, &config, err))
 		return false;
 
