@@ -312,6 +312,7 @@ managed_agents_SOURCES = \
 	src/cli/doctor/server.c \
 	src/cli/doctor/state.c \
 	src/cli/server/child.c src/cli/server/child.h \
+	src/cli/server/cors.c src/cli/server/cors.h \
 	src/cli/server/janitor.c src/cli/server/janitor.h \
 	src/cli/server/lineup.c src/cli/server/lineup.h \
 	src/cli/server/listener.c src/cli/server/listener.h \

@@ -92,13 +92,23 @@ bool blob_write_range(struct blob_writer *writer, int fd, int64_t offset, int64_
 	return true;
 }
 
+bool blob_writers_finish(struct blob_writer *writers, size_t count, struct error *err)
+{
+	/* Once all are on their way, one commit of the file system's journal covers them. */
+	for (size_t i = 0; i < count; i++)
+		sync_file_range(writers[i].fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+	for (struct blob_writer *writer = writers; writer < writers + count; writer++) {
+		writer->blob.sha256 = digest_take(&writer->hash);
+		if (fsync(writer->fd))
+			return fail_to_store(err);
+		drop_fd(&writer->fd);
+	}
+	return !count || file_sync_directory(stack.workspace.blobs, err);
+}
+
 bool blob_writer_finish(struct blob_writer *writer, struct error *err)
 {
-	writer->blob.sha256 = digest_take(&writer->hash);
-	if (fsync(writer->fd))
-		return fail_to_store(err);
-	drop_fd(&writer->fd);
-	return file_sync_directory(stack.workspace.blobs, err);
+	return blob_writers_finish(writer, 1, err);
 }
 
 bool blob_insert(struct db *db, struct blob_writer *writer, struct error *err)

@@ -40,6 +40,8 @@ bool blob_write_range(struct blob_writer *writer, int fd, int64_t offset, int64_
 		      struct error *err);
 /* Syncs the file, and fills blob.sha256. */
 bool blob_writer_finish(struct blob_writer *writer, struct error *err);
+/* The same for an array of them, which share their waits for the disk. */
+bool blob_writers_finish(struct blob_writer *writers, size_t count, struct error *err);
 
 /* Gives a finished blob its row and blob.pk. The same transaction has to refer to it. */
 bool blob_insert(struct db *db, struct blob_writer *writer, struct error *err);

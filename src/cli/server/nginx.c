@@ -7,6 +7,7 @@
 
 #include "base/embed.h"
 #include "base/file.h"
+#include "cli/server/cors.h"
 #include "core/file.h"
 
 EMBED(config_template, "conf/nginx.conf.in");
@@ -42,7 +43,7 @@ static bool write_config(const char *path, const char *authority, const char *di
 	fill_number(config, "@DASHBOARD_FD@", CHILD_FIRST_FD + DASHBOARD);
 	g_string_replace(config, "@LISTEN@", authority, 0);
 	g_string_replace(config, "@DIRECTORY@", directory, 0);
-	return file_write(path, config->str, S_IRUSR | S_IWUSR, err);
+	return cors_fill(config, err) && file_write(path, config->str, S_IRUSR | S_IWUSR, err);
 }
 
 /* Debian keeps it out of ordinary users' PATH. */
