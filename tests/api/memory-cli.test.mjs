@@ -34,6 +34,10 @@ test('the memory command keeps a store, its memories and their history', async (
   await output(['redact', id, first.memory_version_id]);
   assert.match((await run(['read', id, first.memory_version_id])).stderr, /was redacted/);
 
+  const created = await server.cli(['session', 'create', '--memory', `${id}:ro`, '--json']);
+  const [{ memory_store_id, access }] = JSON.parse(created.stdout).resources;
+  assert.deepEqual([memory_store_id, access], [id, 'read_only']);
+
   await output(['archive', id]);
   assert.match(await output(['inspect', id]), /^Archived:/m);
   await output(['delete', id]);

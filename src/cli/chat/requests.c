@@ -1,7 +1,21 @@
 #include "cli/chat/requests.h"
 
+#include <string.h>
+
 #include "base/emit.h"
 #include "cli/client.h"
+
+static void write_memory_store(GString *resources, const char *choice)
+{
+	bool is_read_only = g_str_has_suffix(choice, ":ro");
+
+	emit_object(resources, NULL);
+	emit_text(resources, "type", "memory_store");
+	emit_text_len(resources, "memory_store_id", choice,
+		      strlen(choice) - (is_read_only ? strlen(":ro") : 0));
+	emit_text(resources, "access", is_read_only ? "read_only" : "read_write");
+	emit_object_end(resources);
+}
 
 bool request_session(const struct session_choice *choice, json_object **out, struct error *err)
 {
@@ -21,6 +35,10 @@ bool request_session(const struct session_choice *choice, json_object **out, str
 	emit_text(body, "agent", agent_id);
 	emit_text(body, "environment_id", choice->environment_id);
 	emit_text(body, "title", choice->title);
+	emit_array(body, "resources");
+	for (char **store = choice->memory_stores; store && *store; store++)
+		write_memory_store(body, *store);
+	emit_array_end(body);
 	emit_object_end(body);
 	return client_call("POST", "/v1/sessions", body->str, out, err);
 }

@@ -6,7 +6,14 @@
 /* Any member may be NULL. Without an agent, it takes the oldest. */
 struct session_choice {
 	char *agent_id, *environment_id, *title;
+	char **memory_stores; /* each an id, which may end in ":ro" */
 };
+
+/* clang-format off */
+#define MEMORY_OPTION(choice) \
+	{ "memory", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &(choice).memory_stores, \
+	  "A memory store to mount; read-only with :ro. May be repeated", "ID[:ro]" }
+/* clang-format on */
 
 bool request_session(const struct session_choice *choice, json_object **out, struct error *err);
 /* Returns once the server has the message. *out is its event. */

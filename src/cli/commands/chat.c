@@ -20,6 +20,7 @@ static const GOptionEntry options[] = {
 	{ "message", 'm', 0, G_OPTION_ARG_FILENAME, &message, "Send one message, then exit",
 	  "TEXT" },
 	{ "session", 's', 0, G_OPTION_ARG_FILENAME, &resumed_id, "Go on with this session", "ID" },
+	MEMORY_OPTION(choice),
 	{ "environment", 'e', 0, G_OPTION_ARG_FILENAME, &choice.environment_id,
 	  "The environment of a new session (env_default)", "ID" },
 	{ 0 },
@@ -126,8 +127,8 @@ static bool run(char **operands, struct error *err)
 	auto_json json_object *session = NULL;
 
 	choice.agent_id = operands[0];
-	if (resumed_id && (choice.agent_id || choice.environment_id))
-		return fail_usage(err, "A session has its agent and environment already.");
+	if (resumed_id && (choice.agent_id || choice.environment_id || choice.memory_stores))
+		return fail_usage(err, "A session has its agent, environment and memory already.");
 	if (!resumed_id && !request_session(&choice, &session, err))
 		return false;
 

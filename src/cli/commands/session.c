@@ -17,6 +17,7 @@ static const GOptionEntry create_options[] = {
 	  "The agent's id, not its name (the oldest agent)", "ID" },
 	{ "environment", 'e', 0, G_OPTION_ARG_FILENAME, &choice.environment_id,
 	  "The environment (env_default)", "ID" },
+	MEMORY_OPTION(choice),
 	{ "title", 't', 0, G_OPTION_ARG_FILENAME, &choice.title, "A title for lists", "TEXT" },
 	{ 0 },
 };

@@ -3,6 +3,7 @@ import {
   BookOpen,
   Bot,
   Box,
+  Brain,
   Cpu,
   Gauge,
   Inbox,
@@ -76,6 +77,19 @@ export const PAGES: PageEntry[] = [
       '/agents/:id/:view?': lazy(() => import('./agents/agent')),
     },
     commands: { 'New agent': '/agents/new' },
+  },
+  {
+    title: 'Memory',
+    path: '/memory',
+    icon: Brain,
+    group: 'Work',
+    key: 'm',
+    routes: {
+      '/memory': lazy(() => import('./memory/stores')),
+      '/memory/:id/memories/:memoryId/:view?': lazy(() => import('./memory/memory')),
+      '/memory/:id/:view?': lazy(() => import('./memory/store')),
+    },
+    commands: { 'New memory store': '/memory?new=1' },
   },
   {
     title: 'Environments',

@@ -10,6 +10,7 @@ import { FieldRow, SelectField, TextField } from '@/ui/fields';
 import { Form, FormActions, useForm } from '@/ui/form';
 import { Page } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
+import { StoreFields, useStoreChoice } from '../memory/store-fields';
 import { submitOnEnter } from './transcript/submit-on-enter';
 
 const TITLE_CHARACTERS = 80;
@@ -31,6 +32,7 @@ function SessionForm({ agents, first }: { agents: Agent[]; first: Agent }) {
     title: '',
     message: '',
   });
+  const stores = useStoreChoice();
   const environments = useLive({
     key: ['environments', 'all'],
     on: ['environment'],
@@ -43,6 +45,7 @@ function SessionForm({ agents, first }: { agents: Agent[]; first: Agent }) {
       agent: values.agent,
       environment_id: values.environment_id,
       title: values.title.trim() || titleFrom(text) || undefined,
+      resources: stores.value,
       initial_events: text ? [{ type: 'user.message', content: [{ type: 'text', text }] }] : [],
     });
     navigate(`/sessions/${id}`, { replace: true });
@@ -78,6 +81,7 @@ function SessionForm({ agents, first }: { agents: Agent[]; first: Agent }) {
         placeholder="By default, the message’s first line"
         {...field('title')}
       />
+      <StoreFields {...stores} />
       <FormActions submit="Start session">
         <LinkButton href="/sessions">Cancel</LinkButton>
       </FormActions>
