@@ -255,6 +255,7 @@ managed_agents_SOURCES = \
 	src/cli/call.c src/cli/call.h \
 	src/cli/client.c src/cli/client.h \
 	src/cli/command.c src/cli/command.h \
+	src/cli/download.c src/cli/download.h \
 	src/cli/exit_status.c src/cli/exit_status.h \
 	src/cli/format.c src/cli/format.h \
 	src/cli/help.c src/cli/help.h \

@@ -1,10 +1,12 @@
 #include "cli/client.h"
 
+#include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/exit_status.h"
 #include "cli/progress.h"
-#include "cli/transfer.h"
 
 enum { PAGE_ITEMS = 1000 };
 
@@ -59,12 +61,10 @@ static bool finish(struct transfer *transfer, struct meter *meter, struct error 
 	return ok;
 }
 
-static bool call(const char *method, const char *path, const char *body, struct meter *meter,
-		 json_object **out, struct error *err)
+static bool read_answer(struct transfer *transfer, struct meter *meter, json_object **out,
+			struct error *err)
 {
-	auto_transfer struct transfer *transfer = NULL;
-
-	if (!transfer_start(method, path, body, &transfer, err) || !finish(transfer, meter, err))
+	if (!finish(transfer, meter, err))
 		return false;
 	if (!out)
 		return true;
@@ -73,11 +73,48 @@ static bool call(const char *method, const char *path, const char *body, struct 
 	return *out || fail_unreachable(err, "What answered is not a managed-agents server.");
 }
 
+static bool call(const char *method, const char *path, const char *body, struct meter *meter,
+		 json_object **out, struct error *err)
+{
+	auto_transfer struct transfer *transfer = NULL;
+
+	return transfer_start(method, path, body, &transfer, err) &&
+	       read_answer(transfer, meter, out, err);
+}
+
 bool client_call(const char *method, const char *path, const char *body, json_object **out,
 		 struct error *err)
 {
 	struct meter meter = { .progress = progress_begin() };
 	bool ok = call(method, path, body, &meter, out, err);
+
+	progress_hide(&meter.progress);
+	return ok;
+}
+
+bool client_check_upload(const char *file, struct error *err)
+{
+	struct stat status;
+
+	if (stat(file, &status) || access(file, R_OK))
+		return fail(err, ERR_INVALID, "%s cannot be read: %s.", file, g_strerror(errno));
+	return !S_ISDIR(status.st_mode) ||
+	       fail(err, ERR_INVALID, "%s is a folder, and a file is needed.", file);
+}
+
+bool client_upload(const char *path, const struct form_item *form, json_object **out,
+		   struct error *err)
+{
+	auto_transfer struct transfer *transfer = NULL;
+	struct meter meter = { .progress = progress_begin() };
+
+	for (const struct form_item *item = form; item->name; item++) {
+		if (item->path && !client_check_upload(item->path, err))
+			return false;
+	}
+
+	bool ok = transfer_start_form(path, form, &transfer, err) &&
+		  read_answer(transfer, &meter, out, err);
 
 	progress_hide(&meter.progress);
 	return ok;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "cli/transfer.h"
 
 #define CLIENT_ALL SIZE_MAX
 
@@ -19,6 +20,12 @@ void client_add_query(GString *path, const char *name, const char *value);
 /* `body` is JSON text, or NULL. The caller owns *out; `out` may be NULL. */
 bool client_call(const char *method, const char *path, const char *body, json_object **out,
 		 struct error *err);
+
+/* Fails, and says why, unless the file can be sent. */
+bool client_check_upload(const char *file, struct error *err);
+/* Posts a form, whose files are never whole in memory. Otherwise as client_call(). */
+bool client_upload(const char *path, const struct form_item *form, json_object **out,
+		   struct error *err);
 
 /* Borrows the array of one page's items. */
 typedef void client_page_reader(void *context, json_object *items);

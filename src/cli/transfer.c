@@ -32,28 +32,24 @@ static int on_progress(void *data, curl_off_t to_receive, curl_off_t received, c
 	return 0;
 }
 
-static struct curl_slist *make_headers(void)
+static struct curl_slist *make_headers(const char *about_body)
 {
-	struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: application/json");
+	struct curl_slist *headers = curl_slist_append(NULL, about_body);
 	g_autofree char *authorization =
 		g_strconcat("Authorization: Bearer ", server->api_key, NULL);
 
 	return server->api_key ? curl_slist_append(headers, authorization) : headers;
 }
 
-bool transfer_start(const char *method, const char *path, const char *body, struct transfer **out,
-		    struct error *err)
+static struct transfer *begin(const char *method, const char *path, const char *about_body)
 {
-	if (!server_address_get(&server, err))
-		return false;
-
 	g_autofree char *url = g_strconcat(server->url, path, NULL);
 	struct transfer *transfer = g_new(struct transfer, 1);
 	CURL *easy = curl_easy_init();
 
 	*transfer = (struct transfer){ .received = g_string_new(NULL),
 				       .easy = easy,
-				       .headers = make_headers() };
+				       .headers = make_headers(about_body) };
 	curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
 	curl_easy_setopt(easy, CURLOPT_URL, url);
 	curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, method);
@@ -68,11 +64,45 @@ bool transfer_start(const char *method, const char *path, const char *body, stru
 	curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
 	if (server->is_local || !server->is_encrypted)
 		curl_easy_setopt(easy, CURLOPT_PROXY, "");
-	if (body)
-		curl_easy_setopt(easy, CURLOPT_COPYPOSTFIELDS, body);
 	multi = multi ?: curl_multi_init();
 	curl_multi_add_handle(multi, easy);
 	transfer->heard_ms = clock_steady_ms();
+	return transfer;
+}
+
+bool transfer_start(const char *method, const char *path, const char *body, struct transfer **out,
+		    struct error *err)
+{
+	if (!server_address_get(&server, err))
+		return false;
+	*out = begin(method, path, "Content-Type: application/json");
+	if (body)
+		curl_easy_setopt((*out)->easy, CURLOPT_COPYPOSTFIELDS, body);
+	return true;
+}
+
+bool transfer_start_form(const char *path, const struct form_item *form, struct transfer **out,
+			 struct error *err)
+{
+	if (!server_address_get(&server, err))
+		return false;
+
+	/* So that a refusal comes before the files are sent. */
+	struct transfer *transfer = begin("POST", path, "Expect: 100-continue");
+
+	transfer->form = curl_mime_init(transfer->easy);
+	for (; form->name; form++) {
+		curl_mimepart *part = curl_mime_addpart(transfer->form);
+
+		curl_mime_name(part, form->name);
+		if (form->text)
+			curl_mime_data(part, form->text, CURL_ZERO_TERMINATED);
+		else
+			curl_mime_filedata(part, form->path);
+		if (form->filename)
+			curl_mime_filename(part, form->filename);
+	}
+	curl_easy_setopt(transfer->easy, CURLOPT_MIMEPOST, transfer->form);
 	*out = transfer;
 	return true;
 }
@@ -136,6 +166,8 @@ static bool judge(const struct transfer *transfer, struct error *err)
 			server->url);
 	if (transfer->result == CURLE_URL_MALFORMAT)
 		return fail_usage(err, "The path cannot be part of a URL.");
+	if (transfer->result == CURLE_READ_ERROR)
+		return fail(err, ERR_INVALID, "A file could not be read to its end.");
 	if (transfer->result != CURLE_OK)
 		return fail_unreachable(err, "The request to %s failed: %s.", server->url,
 					curl_easy_strerror(transfer->result));
@@ -172,6 +204,7 @@ void transfer_free(struct transfer *transfer)
 		return;
 	curl_multi_remove_handle(multi, transfer->easy);
 	curl_easy_cleanup(transfer->easy);
+	curl_mime_free(transfer->form);
 	curl_slist_free_all(transfer->headers);
 	g_string_free(transfer->received, true);
 	g_free(transfer);

@@ -20,15 +20,26 @@ struct transfer {
 	bool is_over;
 	int64_t done_bytes, total_bytes; /* both ways; the total is 0 if unknown */
 
-	void *easy;
+	void *easy, *form;
 	struct curl_slist *headers;
 	int result;
 	int64_t heard_ms;
 };
 
+/* One part of a multipart form, with `text` or `path`. A form ends with { 0 }. */
+struct form_item {
+	const char *name;
+	const char *text;
+	const char *path;     /* of a file, which is read as it is sent */
+	const char *filename; /* what the server is told; the default is the last part of `path` */
+};
+
 /* `body` is JSON text or NULL, and is copied. The caller owns *out. */
 bool transfer_start(const char *method, const char *path, const char *body, struct transfer **out,
 		    struct error *err);
+/* A POST. The items are copied. */
+bool transfer_start_form(const char *path, const struct form_item *form, struct transfer **out,
+			 struct error *err);
 /*
  * Returns when there is news, or after a moment. Fails if the connection does, on a Ctrl-C that is
  * caught, or once the whole of

@@ -1,6 +1,7 @@
 import { ApiKeys, SignIns } from './resources/access.js';
 import { Agents, Templates } from './resources/agents.js';
 import { Environments } from './resources/environments.js';
+import { Files } from './resources/files.js';
 import { MemoryStores } from './resources/memory.js';
 import { Models, Presets, Providers } from './resources/models.js';
 import { Activities, Changes, Logs, Metrics } from './resources/monitoring.js';
@@ -19,6 +20,7 @@ export class ManagedAgentsClient {
   readonly budgets: Budgets;
   readonly changes: Changes;
   readonly environments: Environments;
+  readonly files: Files;
   readonly logs: Logs;
   readonly memoryStores: MemoryStores;
   readonly metrics: Metrics;
@@ -46,6 +48,7 @@ export class ManagedAgentsClient {
     this.budgets = new Budgets(transport);
     this.changes = new Changes(transport);
     this.environments = new Environments(transport);
+    this.files = new Files(transport);
     this.logs = new Logs(transport);
     this.memoryStores = new MemoryStores(transport);
     this.metrics = new Metrics(transport);

@@ -4,6 +4,7 @@ export {
   ManagedAgentsConnectionError,
   RuntimeSettingsValidationError,
 } from './errors.js';
+export type { DownloadOptions } from './download.js';
 export type { Page, PagePromise } from './page.js';
 export type { ChangesOptions } from './resources/monitoring.js';
 export type { EventQuery, SessionQuery } from './resources/sessions.js';
@@ -12,4 +13,5 @@ export type { TailOptions } from './stream/tail.js';
 export type { TurnOptions } from './stream/turn.js';
 export type { ClientOptions, RequestOptions } from './transport.js';
 export type * from './types.js';
+export type { OnProgress, UploadOptions } from './upload.js';
 export type { BodyOf, QueryOf, ReplyOf, Schemas } from './wire.js';

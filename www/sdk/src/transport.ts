@@ -1,7 +1,9 @@
+import { guardBody, rangeHeader, type DownloadOptions } from './download.js';
 import { ManagedAgentsApiError } from './errors.js';
 import { Exchange } from './exchange.js';
 import { paginate, type Page, type PagePromise } from './page.js';
 import { backOff, isPassing, newIdempotencyKey } from './retry.js';
+import { sendForm, uploadAllowanceMs, type UploadOptions } from './upload.js';
 import { buildPath, type Query } from './url.js';
 import type { BodyOf, ItemOf, Method, PathFor, QueryOf, ReplyOf } from './wire.js';
 
@@ -27,12 +29,15 @@ export interface RequestOptions extends Pick<ClientOptions, 'timeoutMs' | 'maxRe
   idempotencyKey?: string | undefined;
 }
 
-export interface Call<Body = unknown, Parameters = Query> extends RequestOptions {
+export interface Call<Body = unknown, Parameters = Query> extends UploadOptions {
   /** For the {segments} of the path. */
   ids?: readonly string[];
   query?: Parameters | undefined;
+  /** Sent as JSON, unless it is a FormData. */
   body?: Body;
 }
+
+const formOf = ({ body }: Call) => (body instanceof FormData ? body : undefined);
 
 export function mediaTypeOf(response: Response): string | undefined {
   return response.headers.get('content-type')?.split(';')[0];
@@ -76,14 +81,30 @@ export class Transport {
     return paginate(read, query.before_id ? 'prev_page' : 'next_page');
   }
 
-  async request<T>(method: Method, path: string, call: Call = {}): Promise<T> {
-    const maxRetries = this.maxRetries(call);
-    if (method !== 'get' && maxRetries && !call.idempotencyKey)
-      call = { ...call, idempotencyKey: newIdempotencyKey() };
+  upload<P extends PathFor<'post'>>(path: P, call: Call<FormData, never>) {
+    return this.request<ReplyOf<'post', P>>('post', path, call);
+  }
 
+  /** Resolves when the bytes begin to come. The caller has to read or cancel them. */
+  download<P extends PathFor<'get'>>(path: P, call: Call<never, QueryOf<P>> & DownloadOptions) {
+    const headers = { ...call.headers, ...rangeHeader(call.range) };
+    return this.#retrying(call, async () => {
+      const { response, exchange } = await this.open('get', path, { ...(call as Call), headers });
+      return guardBody(response, exchange, this.#timeoutMs(call), call.onProgress);
+    });
+  }
+
+  async request<T>(method: Method, path: string, call: Call = {}): Promise<T> {
+    if (method !== 'get' && this.maxRetries(call) && !call.idempotencyKey)
+      call = { ...call, idempotencyKey: newIdempotencyKey() };
+    return (await this.#retrying(call, () => this.#attempt(method, path, call))) as T;
+  }
+
+  async #retrying<T>(call: RequestOptions, attempt: () => Promise<T>): Promise<T> {
+    const maxRetries = this.maxRetries(call);
     for (let failures = 0; ; failures++) {
       try {
-        return (await this.#attempt(method, path, call)) as T;
+        return await attempt();
       } catch (error) {
         if (failures >= maxRetries || !isPassing(error)) throw error;
       }
@@ -107,14 +128,20 @@ export class Transport {
   /** One attempt, as far as the headers of a success. The caller has to end the exchange. */
   async open(method: Method, path: string, call: Call) {
     const url = this.#baseUrl + buildPath(path, call.ids, call.query);
-    const body = call.body === undefined ? null : JSON.stringify(call.body);
+    const form = formOf(call);
+    const body = form || call.body === undefined ? null : JSON.stringify(call.body);
     const headers = this.#headers(call);
     const send = this.#options.fetch ?? fetch;
     const exchange = new Exchange(this.#baseUrl || '/', call.signal);
     const timeoutMs = this.#timeoutMs(call);
     try {
       const init = { method: method.toUpperCase(), headers, body, signal: exchange.signal };
-      const response = await exchange.wait(send(url, init), timeoutMs);
+      const response = await (form
+        ? exchange.wait(
+            sendForm(send, url, init, form, call.onProgress),
+            timeoutMs + uploadAllowanceMs(form),
+          )
+        : exchange.wait(send(url, init), timeoutMs));
       if (response.ok) return { response, exchange };
       const text = await exchange.wait(response.text(), timeoutMs);
       throw new ManagedAgentsApiError(response.status, text || response.statusText);
@@ -128,7 +155,7 @@ export class Transport {
     return options.maxRetries ?? this.#options.maxRetries ?? 2;
   }
 
-  #timeoutMs(call: Call): number {
+  #timeoutMs(call: RequestOptions): number {
     return call.timeoutMs ?? this.#options.timeoutMs ?? 60_000;
   }
 
@@ -136,7 +163,7 @@ export class Transport {
     const { apiKey, headers: shared } = this.#options;
     const headers = new Headers();
     if (apiKey) headers.set('authorization', `Bearer ${apiKey}`);
-    if (call.body !== undefined) headers.set('content-type', 'application/json');
+    if (call.body !== undefined && !formOf(call)) headers.set('content-type', 'application/json');
     if (call.idempotencyKey) headers.set('idempotency-key', call.idempotencyKey);
     for (const extra of [typeof shared === 'function' ? shared() : shared, call.headers]) {
       for (const [name, value] of Object.entries(extra ?? {})) headers.set(name, value);

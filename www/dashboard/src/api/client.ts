@@ -8,15 +8,19 @@ const options = { baseUrl: location.origin, maxRetries: 0 };
 /** Settles when the credentials have stopped changing. */
 let exchange: Promise<unknown> = Promise.resolve();
 
-function fetchWithProof(input: RequestInfo | URL, init?: RequestInit) {
-  const headers = new Headers(init?.headers);
+function proofHeader(): Record<string, string> {
   const proof = localStorage.getItem(PROOF_STORAGE_KEY);
-  if (proof) headers.set('x-sign-in-proof', proof);
+  return proof ? { 'x-sign-in-proof': proof } : {};
+}
+
+function fetchWithProof(input: RequestInfo | URL, init?: RequestInit) {
+  const headers = { ...Object.fromEntries(new Headers(init?.headers)), ...proofHeader() };
   return fetch(input, { ...init, headers });
 }
 
 export const client = new ManagedAgentsClient({
   ...options,
+  headers: proofHeader, // for an upload, which does not go through fetch
   fetch: (input, init) => exchange.then(() => fetchWithProof(input, init)),
 });
 

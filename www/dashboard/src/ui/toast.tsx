@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, X } from 'lucide-react';
 import { createStore } from '@/lib/store';
 import { IconButton } from './button';
+import { Transfers } from './transfers';
 import './toast.css';
 
 interface Toast {
@@ -21,6 +22,7 @@ export function toast(text: string, tone: Toast['tone'] = 'success') {
 export function Toasts() {
   return (
     <section className="toasts" aria-label="Notifications" aria-live="polite">
+      <Transfers />
       {toasts.useValue().map((shown) => (
         <div key={shown.text} className="toast" data-tone={shown.tone}>
           {shown.tone === 'success' ? <CircleCheck aria-hidden /> : <CircleAlert aria-hidden />}
