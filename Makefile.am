@@ -298,12 +298,14 @@ managed_agents_SOURCES = \
 	src/cli/commands/root.c \
 	src/cli/commands/runner.c \
 	src/cli/commands/runs.c \
+	src/cli/commands/search.c \
 	src/cli/commands/secrets.c \
 	src/cli/commands/session.c src/cli/commands/session.h \
 	src/cli/commands/session_calls.c \
 	src/cli/commands/session_events.c \
 	src/cli/commands/settings.c \
 	src/cli/commands/start.c \
+	src/cli/commands/storage.c \
 	src/cli/commands/template.c \
 	src/cli/commands/usage.c \
 	src/cli/commands/workspace.c \
@@ -312,6 +314,7 @@ managed_agents_SOURCES = \
 	src/cli/doctor/provider.c \
 	src/cli/doctor/server.c \
 	src/cli/doctor/state.c \
+	src/cli/doctor/storage.c \
 	src/cli/server/child.c src/cli/server/child.h \
 	src/cli/server/janitor.c src/cli/server/janitor.h \
 	src/cli/server/lineup.c src/cli/server/lineup.h \

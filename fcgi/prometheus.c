@@ -3,6 +3,7 @@
 #include "core/charge.h"
 #include "core/run_control.h"
 #include "core/stack.h"
+#include "core/storage.h"
 #include "fcgi/probe.h"
 #include "fcgi/route.h"
 
@@ -95,12 +96,45 @@ static void write_server(GString *out, const struct stack_state *state)
 		     "When the server started, since the Unix epoch.");
 }
 
+struct column {
+	const char *name, *help;
+};
+
+/* `sql` gives one row, with a value for each of `columns`, which ends with { 0 }. */
+static bool write_row(struct db *db, const char *sql, const struct query_arg *args,
+		      const struct column *columns, GString *out, struct error *err)
+{
+	auto_stmt sqlite3_stmt *stmt = query_start(db, sql, args, err);
+
+	if (query_step(stmt, err) == QUERY_FAILED)
+		return false;
+	for (int i = 0; columns[i].name; i++)
+		write_single(out, columns[i].name, sqlite3_column_double(stmt, i), columns[i].help);
+	return true;
+}
+
+static bool write_storage(struct db *db, GString *out, struct error *err)
+{
+	static const struct column columns[] = {
+		{ OURS "storage_failing_connections", "Storage connections that do not work." },
+		{ OURS "storage_bytes", "Bytes of the blobs that are in S3." },
+		{ OURS "storage_cached_bytes", "Those of them that are on the local disk too." },
+		{ OURS "storage_pending_uploads", "Blobs that are yet to be copied to S3." },
+		{ OURS "storage_pending_deletions", "Objects that are yet to be deleted from S3." },
+		{ 0 },
+	};
+	static const char sql[] =
+		"SELECT count(problem), total(bytes), total(cached_bytes),"
+		" iif(" STORAGE_CHOSEN_PK ", (SELECT count(*) FROM blob WHERE place = 'local'), 0),"
+		" (SELECT count(*) FROM storage_waste) FROM storage_connection";
+
+	return write_row(db, sql, NULL, columns, out, err);
+}
+
 /* Of the workspace's whole life, so that a restart resets none. */
 static bool write_totals(struct db *db, GString *out, struct error *err)
 {
-	static const struct {
-		const char *name, *help;
-	} columns[] = {
+	static const struct column columns[] = {
 		{ OURS "turns_total", "Turns that have ended." },
 		{ OURS "failed_turns_total", "Turns that failed or timed out." },
 		{ OURS "turn_seconds_total", "Running time of the turns that have ended." },
@@ -109,6 +143,7 @@ static bool write_totals(struct db *db, GString *out, struct error *err)
 		{ OURS "input_tokens_total", "Tokens sent to models, cached ones too." },
 		{ OURS "output_tokens_total", "Tokens that models wrote." },
 		{ OURS "cost_dollars_total", "What model requests have cost, as far as known." },
+		{ 0 },
 	};
 	static const char sql[] =
 		"SELECT * FROM (SELECT total(turns), total(failed_turns), total(running_ms) / 1e3,"
@@ -116,14 +151,8 @@ static bool write_totals(struct db *db, GString *out, struct error *err)
 		" (SELECT total(input_tokens + cache_read_tokens + cache_write_tokens),"
 		" total(output_tokens), total(nano_usd) / 1e9 FROM total"
 		" WHERE project_id IN (SELECT id FROM project) AND account = ?1)";
-	auto_stmt sqlite3_stmt *stmt = query_start(db, sql, ARGS(ACCOUNT_PROJECT), err);
 
-	if (query_step(stmt, err) == QUERY_FAILED)
-		return false;
-	for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-		write_single(out, columns[i].name, sqlite3_column_double(stmt, (int)i),
-			     columns[i].help);
-	return true;
+	return write_row(db, sql, ARGS(ACCOUNT_PROJECT), columns, out, err);
 }
 
 bool prometheus_write(struct db *db, GString *out, struct error *err)
@@ -136,5 +165,5 @@ bool prometheus_write(struct db *db, GString *out, struct error *err)
 	write_durations(out, &stack.state->metrics);
 	write_runner(out, &census);
 	write_server(out, stack.state);
-	return write_totals(db, out, err);
+	return write_storage(db, out, err) && write_totals(db, out, err);
 }

@@ -51,3 +51,20 @@ bool call_run(const struct call *call, char **operands, const char *body, struct
 	}
 	return true;
 }
+
+bool call_run_test(const char *pattern, char **operands, const char *body, struct error *err)
+{
+	static const struct column columns[] = {
+		{ "Check", .path = "name" },
+		{ "Status", .path = "status", .is_status = true },
+		{ "Message", .path = "message" },
+		{ 0 },
+	};
+	g_autofree char *path = client_path(pattern, operands);
+	auto_json json_object *report = NULL;
+
+	if (!client_call("POST", path, body, &report, err))
+		return false;
+	view_table(columns, json_get(report, "checks"), "Nothing was checked.");
+	return json_get_bool(report, "ok") || fail_quietly(err);
+}

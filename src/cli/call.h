@@ -34,3 +34,5 @@ struct call {
 char *call_path(const struct call *call, char **operands);
 /* `body` is JSON text, or NULL. */
 bool call_run(const struct call *call, char **operands, const char *body, struct error *err);
+/* Posts to a route that answers with a report of checks, shows those, and fails if it does. */
+bool call_run_test(const char *pattern, char **operands, const char *body, struct error *err);

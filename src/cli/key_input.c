@@ -23,17 +23,21 @@ bool key_input_read(char **out, struct error *err)
 	return true;
 }
 
-bool key_input_take(char **out, struct error *err)
+bool key_input_refer(const char *option, char **out, struct error *err)
 {
 	const char *name = key_input_variable;
 
-	if (name && key_input_from_stdin)
-		return fail_usage(err, "Give --api-key-env or --api-key-stdin, not both.");
-	if (key_input_from_stdin)
-		return key_input_read(out, err);
 	/* The message leaves the value out, since the likely mistake is the key itself. */
 	if (name && !g_regex_match_simple("^[A-Za-z_][A-Za-z0-9_]*$", name, G_REGEX_RAW, 0))
-		return fail_usage(err, "--api-key-env takes the name of a variable, not a key.");
+		return fail_usage(err, "%s takes the name of a variable, not a key.", option);
 	*out = name ? g_strdup_printf("${%s}", name) : NULL;
 	return true;
+}
+
+bool key_input_take(char **out, struct error *err)
+{
+	if (key_input_variable && key_input_from_stdin)
+		return fail_usage(err, "Give --api-key-env or --api-key-stdin, not both.");
+	return key_input_from_stdin ? key_input_read(out, err)
+				    : key_input_refer("--api-key-env", out, err);
 }

@@ -20,3 +20,5 @@ extern gboolean key_input_from_stdin;
 
 /* The key, or "${NAME}". The caller owns *out, which is NULL if neither option was given. */
 bool key_input_take(char **out, struct error *err);
+/* The same, of only the variable, for an option of another name. */
+bool key_input_refer(const char *option, char **out, struct error *err);

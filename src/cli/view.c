@@ -35,8 +35,8 @@ static enum style style_of(const struct column *column, const char *text)
 	static const char *const notable[] = {
 		"drained", "draining", "queued", "requires_action", "rescheduling", "waiting", NULL
 	};
-	static const char *const bad[] = { "down",	 "error",     "failed", "missing",
-					   "terminated", "timed_out", NULL };
+	static const char *const bad[] = { "down",    "error",	    "failed",	 "failing",
+					   "missing", "terminated", "timed_out", NULL };
 
 	if (!column->is_status)
 		return STYLE_PLAIN;

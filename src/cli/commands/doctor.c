@@ -38,6 +38,7 @@ static const struct {
 	{ "limits", check_limits },	{ "disk", check_disk },
 	{ "config", check_config },	{ "database", check_database },
 	{ "key_ring", check_key_ring }, { "provider", check_provider },
+	{ "storage", check_storage },
 };
 
 static const struct {

@@ -1,6 +1,5 @@
 #include "base/emit.h"
 #include "cli/call.h"
-#include "cli/client.h"
 #include "cli/commands/commands.h"
 #include "cli/exit_status.h"
 #include "cli/key_input.h"
@@ -116,23 +115,12 @@ static const GOptionEntry test_options[] = {
 
 static bool run_test(char **operands, struct error *err)
 {
-	static const struct column check_columns[] = {
-		{ "Check", .path = "name" },
-		{ "Status", .path = "status", .is_status = true },
-		{ "Message", .path = "message" },
-		{ 0 },
-	};
-	g_autofree char *path = client_path("/v1/x/providers/{}/test", operands);
 	g_autoptr(GString) body = g_string_new(NULL);
-	auto_json json_object *report = NULL;
 
 	emit_object(body, NULL);
 	emit_text(body, "model", model);
 	emit_object_end(body);
-	if (!client_call("POST", path, body->str, &report, err))
-		return false;
-	view_table(check_columns, json_get(report, "checks"), "Nothing was checked.");
-	return json_get_bool(report, "ok") || fail_quietly(err);
+	return call_run_test("/v1/x/providers/{}/test", operands, body->str, err);
 }
 
 static const struct command test = {

@@ -142,11 +142,26 @@ static void change(json_object *object, const char *key, const char *text)
 		json_object_object_del(object, key);
 }
 
-static bool run_set_model(char **operands, struct error *err)
+/* `settings` is what was read, with its saved_config changed. */
+static bool save(json_object *settings, struct error *err)
 {
 	g_autoptr(GString) body = g_string_new(NULL);
-	auto_json json_object *settings = NULL;
 	auto_json json_object *saved = NULL;
+
+	emit_object(body, NULL);
+	emit_int(body, "revision", json_get_int(settings, "revision"));
+	emit_tree(body, "config", json_get(settings, "saved_config"));
+	emit_object_end(body);
+	if (!client_call("PUT", SETTINGS_PATH, body->str, &saved, err))
+		return false;
+	view_result(saved, "Saved revision %" PRId64 ", which %s.", json_get_int(saved, "revision"),
+		    tell_when_in_effect(saved));
+	return true;
+}
+
+static bool run_set_model(char **operands, struct error *err)
+{
+	auto_json json_object *settings = NULL;
 	g_autofree char *key = NULL;
 
 	if (!key_input_take(&key, err))
@@ -162,15 +177,7 @@ static bool run_set_model(char **operands, struct error *err)
 	change(model, "base_url", base_url);
 	change(model, "api_key", key);
 	change(json_get(model, "options"), "model", model_name);
-	emit_object(body, NULL);
-	emit_int(body, "revision", json_get_int(settings, "revision"));
-	emit_tree(body, "config", json_get(settings, "saved_config"));
-	emit_object_end(body);
-	if (!client_call("PUT", SETTINGS_PATH, body->str, &saved, err))
-		return false;
-	view_result(saved, "Saved revision %" PRId64 ", which %s.", json_get_int(saved, "revision"),
-		    tell_when_in_effect(saved));
-	return true;
+	return save(settings, err);
 }
 
 static const struct command set_model = {
@@ -188,8 +195,50 @@ static const struct command set_model = {
 	.run = run_set_model,
 };
 
+static gboolean wants_local;
+static gint64 cache_mib = G_MININT64;
+
+static const GOptionEntry storage_options[] = {
+	{ "local", 0, 0, G_OPTION_ARG_NONE, &wants_local, "Use only the local disk", NULL },
+	{ "cache-mib", 0, 0, G_OPTION_ARG_INT64, &cache_mib,
+	  "How much of what is in S3 to keep on the local disk as well (10240)", "MIB" },
+	{ 0 },
+};
+
+static bool run_set_storage(char **operands, struct error *err)
+{
+	auto_json json_object *settings = NULL;
+
+	if (!operands[0] == !wants_local)
+		return fail_usage(err, "Give either the name of a storage connection or --local.");
+	if (!client_call("GET", SETTINGS_PATH, NULL, &settings, err))
+		return false;
+
+	json_object *artifacts = view_value_at(settings, "saved_config.storage.artifacts");
+	json_object *options = json_get(artifacts, "options");
+
+	change(artifacts, "provider", wants_local ? "local" : "s3");
+	change(options, "connection", operands[0] ?: "");
+	if (options && cache_mib != G_MININT64)
+		json_object_object_add(options, "cache_mib", json_object_new_int64(cache_mib));
+	return save(settings, err);
+}
+
+static const struct command set_storage = {
+	.name = "set-storage",
+	.operands = "[CONNECTION]",
+	.summary = "Choose where files, skills and snapshots are kept",
+	.description = "All that is only on the local disk is copied to the connection. What is in "
+		       "another bucket stays there.",
+	.examples = "managed-agents settings set-storage main --cache-mib 2048\n"
+		    "managed-agents settings set-storage --local",
+	.options = storage_options,
+	.takes = TAKES_API,
+	.run = run_set_storage,
+};
+
 const struct command settings_command = {
 	.name = "settings",
 	.summary = "Read, check and change the settings",
-	SUBCOMMANDS(&get, &validate, &set_model),
+	SUBCOMMANDS(&get, &validate, &set_model, &set_storage),
 };

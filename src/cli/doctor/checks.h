@@ -53,6 +53,8 @@ check check_nginx, check_isolation, check_limits, check_disk;
 check check_config, check_database, check_key_ring;
 /* provider.c */
 check check_provider;
+/* storage.c */
+check check_storage;
 
 /* Has the server test one area of its settings, and fails with the first fault that it finds. */
 bool check_on_server(const char *area, struct error *err);

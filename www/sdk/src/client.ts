@@ -10,6 +10,7 @@ import { RuntimeControl } from './resources/runtime.js';
 import { Sessions } from './resources/sessions.js';
 import { RuntimeSettings } from './resources/settings.js';
 import { Budgets, Prices, Usage } from './resources/spending.js';
+import { StorageConnections } from './resources/storage.js';
 import { Transport, type Call, type ClientOptions } from './transport.js';
 import type { Method } from './wire.js';
 
@@ -35,6 +36,7 @@ export class ManagedAgentsClient {
   readonly sessions: Sessions;
   readonly settings: RuntimeSettings;
   readonly signIn: SignIns;
+  readonly storageConnections: StorageConnections;
   readonly templates: Templates;
   readonly usage: Usage;
   readonly #transport: Transport;
@@ -63,6 +65,7 @@ export class ManagedAgentsClient {
     this.sessions = new Sessions(transport);
     this.settings = new RuntimeSettings(transport);
     this.signIn = new SignIns(transport);
+    this.storageConnections = new StorageConnections(transport);
     this.templates = new Templates(transport);
     this.usage = new Usage(transport);
   }

@@ -52,3 +52,10 @@ export const useApiKeys = () =>
     on: ['api_key'],
     fetch: () => client.apiKeys.list({ limit: 1000 }).all(),
   });
+
+export const useStorageConnections = () =>
+  useLive({
+    key: ['storage-connections'],
+    on: ['storage_connection', 'settings'],
+    fetch: () => client.storageConnections.list({ limit: 1000 }).all(),
+  });

@@ -1,5 +1,5 @@
 // What the command palette offers.
-import { Bot, MessagesSquare, type LucideIcon } from 'lucide-react';
+import { Bot, MessagesSquare, Search, type LucideIcon } from 'lucide-react';
 import { useLocation } from 'wouter';
 import { client } from '@/api/client';
 import { useLive } from '@/api/queries';
@@ -62,7 +62,11 @@ export function useCommands(search: string): Command[] {
     ),
   ];
   const words = search.toLowerCase().split(/\s+/);
-  return commands.filter(({ id, title }) =>
+  const matching = commands.filter(({ id, title }) =>
     words.every((word) => `${title} ${id}`.toLowerCase().includes(word)),
   );
+  const fullText = `/search?q=${encodeURIComponent(search)}`;
+  return search
+    ? [...matching, link('Search', `Search messages for “${search}”`, Search, fullText)]
+    : matching;
 }

@@ -12,6 +12,7 @@ import {
   Plug,
   Rocket,
   ScrollText,
+  Search,
   Settings,
   Wallet,
   type LucideIcon,
@@ -56,6 +57,13 @@ export const PAGES: PageEntry[] = [
       '/sessions/:id/:view?/:panel?': lazy(() => import('./sessions/session')),
     },
     commands: { 'New session': '/sessions/new' },
+  },
+  {
+    title: 'Search',
+    path: '/search',
+    icon: Search,
+    group: 'Work',
+    routes: { '/search': lazy(() => import('./search/search')) },
   },
   {
     title: 'Approvals',

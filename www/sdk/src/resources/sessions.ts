@@ -7,6 +7,7 @@ import type {
   Deleted,
   InputEvent,
   ResultBlock,
+  SearchResult,
   SentEvents,
   Session,
   SessionCreateParams,
@@ -29,6 +30,11 @@ export class Sessions extends Resource {
       ...options,
       query: { agent_id: agentId, ...query },
     });
+  }
+
+  /** Finds messages and titles, newest first. */
+  search(query: QueryOf<'/v1/x/search'>, options?: RequestOptions): PagePromise<SearchResult> {
+    return this.transport.list('/v1/x/search', { ...options, query });
   }
 
   get(id: string, options?: RequestOptions): Promise<Session> {

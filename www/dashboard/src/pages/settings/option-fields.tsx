@@ -26,6 +26,7 @@ const WORDING: Record<string, [label: string, hint: string] | undefined> = {
   drain_seconds: ['Drain time', 'Seconds that turns get to finish when the server stops.'],
   max_concurrent_runs: ['Turns at once', 'More wait in the queue.'],
   max_sandboxes: ['Sandboxes at once', 'Idle ones make way for new ones.'],
+  cache_mib: ['Local cache', 'MiB to keep on this disk as well. The default is 10,240.'],
   timeout_seconds: ['Command timeout', 'The longest that a command may run, in seconds.'],
 };
 

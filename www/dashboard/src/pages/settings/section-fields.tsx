@@ -1,5 +1,6 @@
 import type { Settings } from 'managed-agents/sdk';
 import { SelectField, SwitchField } from '@/ui/fields';
+import { ArtifactFields } from './artifact-fields';
 import { ConnectionFields } from './connection-fields';
 import type { Draft } from './draft';
 import { OptionFields, textAt } from './option-fields';
@@ -62,12 +63,7 @@ export function SectionFields({ draft, settings }: { draft: Draft; settings: Set
             adapters={adapters.storage.metadata}
             prefix="metadata."
           />
-          <AdapterFields
-            draft={draft}
-            label="Files"
-            adapters={adapters.storage.artifacts}
-            prefix="artifacts."
-          />
+          <ArtifactFields draft={draft} />
         </>
       );
     case 'memory':

@@ -12,6 +12,7 @@ import { pathsOf } from './document';
 import { sectionOf } from './draft';
 import { Editor } from './editor';
 import { SECTIONS } from './sections';
+import { StorageConnections } from './storage-connections';
 
 const RestartRequired = () => (
   <Notice
@@ -72,6 +73,7 @@ export default function SettingsPage() {
           <>
             {settings.restart_required && <RestartRequired />}
             <Editor key={section.name} section={section} settings={settings} />
+            {section.name === 'storage' && <StorageConnections />}
             <SavedAndEffective name={section.name} settings={settings} />
           </>
         )}

@@ -81,12 +81,15 @@ function FaultRow({ fault: { type, message, isRetried } }: { fault: Fault }) {
 export const TranscriptRow = memo(function TranscriptRow({
   sessionId,
   row,
+  isTarget,
 }: {
   sessionId: string;
   row: Row;
+  /** Of the link that led here. */
+  isTarget: boolean;
 }) {
   return (
-    <div className="transcript-column transcript-row" data-kind={row.kind}>
+    <div className="transcript-column transcript-row" data-kind={row.kind} aria-current={isTarget}>
       {row.kind === 'message' && <MessageRow message={row} />}
       {row.kind === 'call' && <CallRow sessionId={sessionId} call={row} />}
       {row.kind === 'thought' && <ThoughtRow sessionId={sessionId} thought={row} />}

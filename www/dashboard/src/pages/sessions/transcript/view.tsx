@@ -3,6 +3,7 @@ import type { Session } from 'managed-agents/sdk';
 import { useRef, useState } from 'react';
 import { client } from '@/api/client';
 import { useAction } from '@/api/queries';
+import { useSearchParam } from '@/lib/use-search-param';
 import { Button, Spinner } from '@/ui/button';
 import { Empty, Notice } from '@/ui/states';
 import type { Activity } from '../log/fold';
@@ -44,9 +45,12 @@ interface TranscriptViewProps {
   activity: Activity;
 }
 
-export function TranscriptView({ session, log: { rows }, activity }: TranscriptViewProps) {
+export function TranscriptView({ session, log: { rows, loaded }, activity }: TranscriptViewProps) {
   const list = useRef<VirtualListHandle>(null);
   const [choices] = useState(() => new Map<string, boolean>());
+  const [eventId] = useSearchParam('event', '');
+  // Until the whole log is there, rows may be added above it.
+  const target = eventId && loaded === 'all' ? rows.findIndex(({ id }) => id === eventId) : -1;
   const hasFailed = activity === 'idle' && rows.at(-1)?.kind === 'fault';
 
   return (
@@ -54,7 +58,9 @@ export function TranscriptView({ session, log: { rows }, activity }: TranscriptV
       {rows.length ? (
         <Choices value={choices}>
           <VirtualList
+            key={String(target < 0)}
             ref={list}
+            startIndex={target < 0 ? undefined : target}
             label="Transcript"
             items={rows}
             keyOf={keyOf}
@@ -62,7 +68,9 @@ export function TranscriptView({ session, log: { rows }, activity }: TranscriptV
             rowHeight={ROW_HEIGHT}
             padding={8}
           >
-            {(row) => <TranscriptRow sessionId={session.id} row={row} />}
+            {(row) => (
+              <TranscriptRow sessionId={session.id} row={row} isTarget={row.id === eventId} />
+            )}
           </VirtualList>
         </Choices>
       ) : (
