@@ -1,11 +1,10 @@
 // Each adapter against a real llama-server, whose path is in LLAMA_SERVER.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import net from 'node:net';
 import { after, before, describe, test } from 'node:test';
 import { ofType } from '../support/api.mjs';
 import { scratchDirectory } from '../support/paths.mjs';
+import { freePort } from '../support/port.mjs';
 import { ownStack, PROVIDERS } from '../support/stack.mjs';
 import { writeTinyModel } from '../support/tiny-model.mjs';
 import { until } from '../support/wait.mjs';
@@ -21,10 +20,7 @@ describe('llama-server', () => {
     if (skip) return;
     const cwd = scratchDirectory();
     writeTinyModel(`${cwd}/tiny.gguf`, `${cwd}/tools.jinja`);
-    const probe = net.createServer().listen(0, '127.0.0.1');
-    await once(probe, 'listening');
-    const { port } = probe.address();
-    probe.close();
+    const port = await freePort();
     const args = `-m tiny.gguf --host 127.0.0.1 --port ${port} --offline --no-ui -t 1 -np 1 -c 32768 --jinja --chat-template-file tools.jinja`;
     llama = spawn(process.env.LLAMA_SERVER, args.split(' '), { cwd, stdio: 'ignore' });
     url = `http://127.0.0.1:${port}`;

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { describe, it } from 'node:test';
 import { ofType, userMessage } from '../support/api.mjs';
 import { bash } from '../support/model.mjs';
+import { clientOf } from '../support/sdk.mjs';
 import { execute } from '../support/server.mjs';
 import { ownStack, sharedStack } from '../support/stack.mjs';
 import { gate, until } from '../support/wait.mjs';
@@ -140,6 +141,22 @@ describe('search', () => {
       page = reply.next_page;
     }
     assert.deepEqual(pages, ['43', '21', '0']);
+  });
+
+  it('is on the command line and in the SDK', async () => {
+    const { api, model, server } = stack;
+    const session = await api.session();
+    await session.say(model.scriptFor('Hello.', 'A\tnarwhal\u001b[2J\nswims.'));
+    const [result] = await found(api, 'narwhal');
+    assert.deepEqual(await clientOf(stack).sessions.search({ q: 'narwhal' }).all(), [result]);
+
+    const run = async (...args) => (await server.cli(['search', ...args])).stdout;
+    assert.equal(
+      await run('narw* swims', '--session', session.id),
+      `${session.id}\t${result.event_id}\tagent.message\tA narwhal [2J swims.\n`,
+    );
+    assert.deepEqual(JSON.parse(await run('narwhal', '--json')), [result]);
+    assert.equal(await run('narwhal', '--agent', 'agent_none'), '');
   });
 
   it('finds a message that had to wait once', async () => {
