@@ -1,6 +1,7 @@
 import { ApiKeys, SignIns } from './resources/access.js';
 import { Agents, Templates } from './resources/agents.js';
 import { Environments } from './resources/environments.js';
+import { Files } from './resources/files.js';
 import { MemoryStores } from './resources/memory.js';
 import { Models, Presets, Providers } from './resources/models.js';
 import { Activities, Changes, Logs, Metrics } from './resources/monitoring.js';
@@ -9,6 +10,7 @@ import { RuntimeControl } from './resources/runtime.js';
 import { Sessions } from './resources/sessions.js';
 import { RuntimeSettings } from './resources/settings.js';
 import { Budgets, Prices, Usage } from './resources/spending.js';
+import { StorageConnections } from './resources/storage.js';
 import { Transport, type Call, type ClientOptions } from './transport.js';
 import type { Method } from './wire.js';
 
@@ -19,6 +21,7 @@ export class ManagedAgentsClient {
   readonly budgets: Budgets;
   readonly changes: Changes;
   readonly environments: Environments;
+  readonly files: Files;
   readonly logs: Logs;
   readonly memoryStores: MemoryStores;
   readonly metrics: Metrics;
@@ -33,6 +36,7 @@ export class ManagedAgentsClient {
   readonly sessions: Sessions;
   readonly settings: RuntimeSettings;
   readonly signIn: SignIns;
+  readonly storageConnections: StorageConnections;
   readonly templates: Templates;
   readonly usage: Usage;
   readonly #transport: Transport;
@@ -46,6 +50,7 @@ export class ManagedAgentsClient {
     this.budgets = new Budgets(transport);
     this.changes = new Changes(transport);
     this.environments = new Environments(transport);
+    this.files = new Files(transport);
     this.logs = new Logs(transport);
     this.memoryStores = new MemoryStores(transport);
     this.metrics = new Metrics(transport);
@@ -60,6 +65,7 @@ export class ManagedAgentsClient {
     this.sessions = new Sessions(transport);
     this.settings = new RuntimeSettings(transport);
     this.signIn = new SignIns(transport);
+    this.storageConnections = new StorageConnections(transport);
     this.templates = new Templates(transport);
     this.usage = new Usage(transport);
   }
