@@ -4,6 +4,7 @@
 
 #include "cli/exit_status.h"
 #include "cli/progress.h"
+#include "cli/terminal.h"
 #include "cli/transfer.h"
 
 enum { PAGE_ITEMS = 1000 };
@@ -96,17 +97,19 @@ bool client_read_pages(const char *path, size_t limit, client_page_reader *read,
 
 		client_add_query(page_path, "limit", size);
 		client_add_query(page_path, "page", cursor);
-
-		bool ok = call("GET", page_path->str, NULL, &meter, &page, err);
-
-		progress_hide(&meter.progress);
-		if (!ok)
+		if (!call("GET", page_path->str, NULL, &meter, &page, err)) {
+			progress_hide(&meter.progress);
 			return false;
+		}
+		/* The reader may print there. */
+		if (terminal_is_screen(stdout))
+			progress_hide(&meter.progress);
 		read(context, json_get(page, "data"));
 		limit -= MIN(limit, json_count(json_get(page, "data")));
 		g_free(cursor);
 		cursor = g_strdup(json_get_text(page, "next_page"));
 	} while (cursor && limit);
+	progress_hide(&meter.progress);
 	return true;
 }
 

@@ -20,6 +20,11 @@ describe('chat without a terminal', () => {
     assert.match(stderr, /^Session sesn_\w+\n\[bash] echo \$\(\(6 \* 7\)\)\n {4}42\n$/);
   });
 
+  test('shows all that a command printed once, and then how it failed', async () => {
+    const prompt = stack.model.script(bash('printf a; sleep 0.2; printf b; false'));
+    assert.match((await chat(['-m', prompt])).stderr, /false\n {4}ab\n {4}Exit code 1\n$/);
+  });
+
   test('takes a message a line, in one session', async () => {
     const { stdout } = await chat([], { input: 'Eins ä\r\n\nZwei\n' });
     assert.equal(stdout, 'done\ndone\n');

@@ -43,9 +43,9 @@ class Running {
 export const runPiped = (t, server, args, env) =>
   new Running(t, program, [...args, '--port', server.port], env);
 
-/** `redirect` is for the shell, such as `> file`. */
-export function runOnTerminal(t, server, args, { env, redirect = '' } = {}) {
+/** The same, with a terminal for all three streams. */
+export function runOnTerminal(t, server, args, { env } = {}) {
   const words = [program, ...args, '--port', server.port].map(quote).join(' ');
-  const command = `stty cols 200 rows 50; exec ${words} ${redirect}`;
+  const command = `stty cols 200 rows 50; exec ${words}`;
   return new Running(t, 'script', ['-qefc', command, '/dev/null'], { TERM: 'xterm', ...env });
 }

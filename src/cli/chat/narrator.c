@@ -5,7 +5,12 @@
 #include "cli/terminal.h"
 #include "core/content.h"
 
-enum { MAX_RESULT_LINES = 12, MAX_RESULT_COLUMNS = 160, MAX_KEPT_OUTPUT_BYTES = 1 << 20 };
+enum {
+	MAX_RESULT_LINES = 12,
+	MAX_RESULT_COLUMNS = 160,
+	MAX_KEPT_OUTPUT_BYTES = 1 << 20,
+	ANCHOR_BYTES = 200
+};
 
 #define INDENT "    "
 
@@ -94,7 +99,7 @@ static void tell_output(struct narrator *narrator, json_object *event)
 	g_autoptr(GString) indented = g_string_new(NULL);
 
 	focus(narrator, output, json_get_text(event, "tool_use_id"));
-	/* No result is this long, so what follows could not be matched with one anyway. */
+	/* No result is this long, so only the end is of use in matching it. */
 	if (output->shown->len > MAX_KEPT_OUTPUT_BYTES)
 		g_string_erase(output->shown, 0, MAX_KEPT_OUTPUT_BYTES / 2);
 	for (const char *at = json_get_text(event, "delta") ?: ""; *at; at++) {
@@ -106,7 +111,7 @@ static void tell_output(struct narrator *narrator, json_object *event)
 	terminal_print_styled(stderr, STYLE_FAINT, "%s", indented->str);
 }
 
-static void print_excerpt(const char *text, bool is_mid_line, enum style style)
+static void print_excerpt(const char *text, bool is_mid_line)
 {
 	g_auto(GStrv) lines = g_strsplit(text, "\n", MAX_RESULT_LINES + 1);
 
@@ -116,31 +121,40 @@ static void print_excerpt(const char *text, bool is_mid_line, enum style style)
 		g_autofree char *line = g_utf8_substring(
 			lines[i], 0, MIN(g_utf8_strlen(lines[i], -1), MAX_RESULT_COLUMNS));
 
-		terminal_print_styled(stderr, style, "%s%s\n", !i && is_mid_line ? "" : INDENT,
+		terminal_print_styled(stderr, STYLE_FAINT, "%s%s\n",
+				      !i && is_mid_line ? "" : INDENT,
 				      i < MAX_RESULT_LINES ? line : "...");
 	}
+}
+
+/* What a command printed after `shown`. Either of the two may have been shortened in the middle. */
+static const char *find_rest(const char *printed, const GString *shown)
+{
+	const char *anchor = shown->str + shown->len - MIN(shown->len, (size_t)ANCHOR_BYTES);
+	const char *found = g_strrstr(printed, anchor);
+
+	if (g_str_has_prefix(printed, shown->str))
+		return printed + shown->len;
+	return found ? found + strlen(anchor) : "";
 }
 
 /* Shows what the live output did not. */
 static void tell_result(struct narrator *narrator, json_object *event)
 {
 	struct preview *output = &narrator->output;
-	enum style style = json_get_bool(event, "is_error") ? STYLE_BAD : STYLE_FAINT;
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	content_append_text(text, json_get(event, "content"));
+
+	/* A failure's first line says how it failed, and is no part of what was printed. */
+	int note_size = json_get_bool(event, "is_error") ? (int)strcspn(text->str, "\n") : 0;
+	const char *printed = text->str + note_size + (note_size && text->str[note_size]);
+
 	focus(narrator, output, json_get_text(event, "tool_use_id"));
-	if (g_str_has_prefix(text->str, output->shown->str)) {
-		print_excerpt(text->str + output->shown->len, is_mid_line(output), style);
-		forget(output);
-		return;
-	}
-	/* One of the two was shortened. The last line says how a command failed. */
-	narrator_clear(narrator);
-	if (style == STYLE_BAD)
-		print_excerpt(strrchr(g_strchomp(text->str), '\n') ? strrchr(text->str, '\n') + 1
-								   : text->str,
-			      false, style);
+	print_excerpt(find_rest(printed, output->shown), is_mid_line(output));
+	forget(output);
+	if (note_size)
+		terminal_print_styled(stderr, STYLE_BAD, INDENT "%.*s\n", note_size, text->str);
 }
 
 static void tell_error(struct narrator *narrator, json_object *event)

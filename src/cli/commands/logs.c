@@ -23,8 +23,7 @@ static const GOptionEntry options[] = {
 
 static void print_line(json_object *line)
 {
-	static const char *const extras[] = { "method",	    "route",	  "status", "duration_ms",
-					      "request_id", "session_id", "run_id" };
+	static const char *const extras[] = { "duration_ms", "request_id", "session_id", "run_id" };
 	enum style style = json_text_is(line, "level", "error")	 ? STYLE_BAD
 			   : json_text_is(line, "level", "warn") ? STYLE_NOTICE
 								 : STYLE_PLAIN;
