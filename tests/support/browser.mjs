@@ -79,6 +79,29 @@ export async function choose(page, label, option) {
 
 /** Runs an item of the menu in the table row that holds `text`. */
 export async function actOnRow(page, text, action) {
-  await page.getByRole('row').filter({ hasText: text }).getByRole('button').last().click();
+  await rowWith(page, text).getByRole('button').last().click();
   await page.getByRole('menuitem', { name: action }).click();
 }
+
+export const press = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
+
+/** Types into fields, by their labels. */
+export async function fill(scope, values) {
+  for (const [label, value] of Object.entries(values))
+    await scope.getByLabel(label, { exact: true }).fill(value);
+}
+
+/** Submits the open dialog, and waits for it to close. */
+export async function submitDialog(page, button) {
+  const dialog = page.getByRole('dialog');
+  await press(dialog, button);
+  await dialog.waitFor({ state: 'detached' });
+}
+
+/** The table row that holds each of these texts. */
+export const rowWith = (scope, ...texts) =>
+  texts.reduce((rows, hasText) => rows.filter({ hasText }), scope.getByRole('row'));
+
+/** Resolves once the page follows the change stream. */
+export const untilLive = (page) =>
+  page.getByText('Live', { exact: true }).waitFor({ state: 'attached' });

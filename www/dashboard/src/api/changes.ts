@@ -1,18 +1,21 @@
 // The one stream that keeps every page current.
 import type { Query } from '@tanstack/react-query';
+import type { ConnectionState } from 'managed-agents/sdk';
 import { useEffect } from 'react';
 import { createStore } from '@/lib/store';
 import { useVisible } from '@/lib/use-visible';
 import { client } from './client';
-import { queryClient, recheckSignIn, refreshAll, type Topic } from './queries';
+import { queryClient, recheckSignIn, type Topic } from './queries';
 
 const THROTTLE_MS = 250;
 const REFUSED_RETRY_MS = 3000;
+const OFFLINE_AFTER_MS = 1500;
 const EVERYTHING = '*';
 
 const connection = createStore<'connecting' | 'live' | 'offline'>('connecting');
 const changed = new Set<Topic>();
 let isRefreshing = false;
+let offlineTimer: number | undefined;
 let lastSeq: number | undefined;
 
 export const useConnection = connection.useValue;
@@ -43,11 +46,18 @@ async function announce(...topics: Topic[]) {
   isRefreshing = false;
 }
 
-function onState(state: string) {
-  if (state === 'reconnecting') connection.set('offline');
+/** A connection that comes straight back is not worth a warning. */
+function onLost() {
+  offlineTimer ??= setTimeout(() => connection.set('offline'), OFFLINE_AFTER_MS);
+}
+
+function onState(state: ConnectionState) {
+  if (state === 'reconnecting') onLost();
   if (state !== 'open') return;
   // Reads may have failed meanwhile, and a restart changes things that no event tells of.
-  if (connection.get() === 'offline') refreshAll();
+  if (offlineTimer) void announce(EVERYTHING);
+  clearTimeout(offlineTimer);
+  offlineTimer = undefined;
   connection.set('live');
 }
 
@@ -61,7 +71,7 @@ async function follow(signal: AbortSignal) {
       }
     } catch {
       if (signal.aborted) return;
-      connection.set('offline');
+      onLost();
       recheckSignIn();
       await pause(REFUSED_RETRY_MS);
     }

@@ -26,9 +26,7 @@ export function App() {
       <Suspense>
         <Gate />
       </Suspense>
-      <Suspense>
-        <Overlay />
-      </Suspense>
+      <Overlay />
       <Toasts />
     </Boundary>
   );

@@ -4,9 +4,8 @@ import { useLocation } from 'wouter';
 import { client } from '@/api/client';
 import { useLive } from '@/api/queries';
 import { useAgents } from '@/api/resources';
-import { setTheme } from '@/lib/theme';
+import { setTheme, THEMES } from '@/lib/theme';
 import { PAGES } from '@/pages/registry';
-import { THEMES } from './sidebar';
 
 export interface Command {
   id: string;

@@ -2,7 +2,7 @@ import { Dialog } from '@base-ui/react/dialog';
 import { Sidebar } from './sidebar';
 
 /** The sidebar, on a phone. */
-export default function Drawer({ onClose }: { onClose: () => void }) {
+export function Drawer({ onClose }: { onClose: () => void }) {
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>

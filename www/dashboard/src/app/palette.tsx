@@ -1,7 +1,10 @@
 import { Dialog } from '@base-ui/react/dialog';
 import { Search } from 'lucide-react';
 import { useState, type KeyboardEvent } from 'react';
+import { openDialog } from '@/ui/overlay';
 import { useCommands, type Command } from './commands';
+import '@/ui/dialog.css';
+import '@/ui/popup.css';
 import './palette.css';
 
 const MAX_SHOWN = 60;
@@ -9,7 +12,9 @@ const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 
 const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: 'nearest' });
 
-export default function Palette({ onClose }: { onClose: () => void }) {
+export const openPalette = () => openDialog((close) => <Palette onClose={close} />);
+
+function Palette({ onClose }: { onClose: () => void }) {
   const [search, setSearch] = useState('');
   const [position, setPosition] = useState(0);
   const commands = useCommands(search.trim()).slice(0, MAX_SHOWN);

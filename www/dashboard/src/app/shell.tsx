@@ -1,5 +1,5 @@
 import { Menu, SearchX, WifiOff } from 'lucide-react';
-import { lazy, Suspense } from 'react';
+import { Suspense } from 'react';
 import { Route, Switch, useLocation } from 'wouter';
 import { useChanges, useConnection } from '@/api/changes';
 import { useShortcut } from '@/lib/use-shortcut';
@@ -9,10 +9,11 @@ import { openDialog } from '@/ui/overlay';
 import { Page } from '@/ui/page';
 import { Empty, Skeleton } from '@/ui/states';
 import { Boundary } from './boundary';
-import { openPalette, Sidebar } from './sidebar';
+import { Drawer } from './drawer';
+import { openPalette } from './palette';
+import { Sidebar } from './sidebar';
 import './shell.css';
 
-const Drawer = lazy(() => import('./drawer'));
 const ROUTES = PAGES.flatMap((page) => Object.entries(page.routes));
 
 function NotFound() {

@@ -1,31 +1,20 @@
-import { LogOut, Monitor, Moon, Search, Sun } from 'lucide-react';
-import { lazy } from 'react';
+import { LogOut, Search } from 'lucide-react';
 import { Link, useLocation } from 'wouter';
 import { useConnection } from '@/api/changes';
 import { signOut } from '@/api/client';
+import { messageOf } from '@/api/errors';
 import { usePendingCalls, useSignIn } from '@/api/resources';
 import { sentenceCase } from '@/lib/format';
-import { setTheme, useTheme } from '@/lib/theme';
+import { setTheme, THEMES, useTheme } from '@/lib/theme';
 import { MODIFIER, useShortcut } from '@/lib/use-shortcut';
 import { GROUPS, PAGES, type PageEntry } from '@/pages/registry';
 import { Badge, Status } from '@/ui/badge';
 import { IconButton } from '@/ui/button';
-import { openDialog } from '@/ui/overlay';
 import { Segmented } from '@/ui/tabs';
-import { messageOf } from '@/api/errors';
 import { toast } from '@/ui/toast';
 import { Logo } from './logo';
+import { openPalette } from './palette';
 import './sidebar.css';
-
-const Palette = lazy(() => import('./palette'));
-
-export const openPalette = () => openDialog((close) => <Palette onClose={close} />);
-
-export const THEMES = [
-  { value: 'system', label: 'System theme', icon: Monitor },
-  { value: 'light', label: 'Light theme', icon: Sun },
-  { value: 'dark', label: 'Dark theme', icon: Moon },
-] as const;
 
 const CONNECTION_TONES = { connecting: 'neutral', live: 'success', offline: 'danger' } as const;
 

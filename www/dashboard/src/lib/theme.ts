@@ -1,6 +1,13 @@
+import { Monitor, Moon, Sun } from 'lucide-react';
 import { createStore } from './store';
 
-export type Theme = 'system' | 'light' | 'dark';
+export const THEMES = [
+  { value: 'system', label: 'System theme', icon: Monitor },
+  { value: 'light', label: 'Light theme', icon: Sun },
+  { value: 'dark', label: 'Dark theme', icon: Moon },
+] as const;
+
+type Theme = (typeof THEMES)[number]['value'];
 
 const STORAGE_KEY = 'theme';
 const theme = createStore<Theme>('system');

@@ -1,4 +1,6 @@
 import type { CheckReport } from 'managed-agents/sdk';
+import { sentenceCase } from '@/lib/format';
+import { Properties } from './page';
 import { Notice } from './states';
 
 const OUTCOMES = {
@@ -7,12 +9,17 @@ const OUTCOMES = {
   skipped: { tone: 'neutral', title: 'There was nothing to check' },
 } as const;
 
+const labelOf = (name: string) =>
+  sentenceCase(name).replace(/\b(api|url)\b/i, (word) => word.toUpperCase());
+
 export function CheckResult({ report }: { report: CheckReport }) {
   return (
     <Notice {...OUTCOMES[report.status]}>
-      {report.checks.map(({ name, message }) => (
-        <p key={name}>{message}</p>
-      ))}
+      <Properties
+        items={Object.fromEntries(
+          report.checks.map(({ name, message }) => [labelOf(name), message]),
+        )}
+      />
     </Notice>
   );
 }

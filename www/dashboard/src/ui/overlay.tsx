@@ -5,6 +5,8 @@ import { createStore } from '@/lib/store';
 const overlay = createStore<{ id: number; content: ReactNode } | null>(null);
 let lastId = 0;
 
+addEventListener('popstate', () => overlay.set(null));
+
 /** Shows what `render` returns, in the place of any other dialog, until it calls `close`. */
 export function openDialog(render: (close: () => void) => ReactNode) {
   const id = ++lastId;

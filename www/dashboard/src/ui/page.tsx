@@ -77,7 +77,7 @@ export function Properties({ items }: { items: Record<string, ReactNode> }) {
   return (
     <dl className="properties">
       {Object.entries(items)
-        .filter(([, value]) => value || value === 0)
+        .filter(([, value]) => Boolean(value) || value === 0)
         .map(([name, value]) => (
           <div key={name}>
             <dt>{name}</dt>

@@ -11,12 +11,12 @@ export function useScopes() {
     { value: PROJECT, label: 'The whole project', owner: {} },
     ...agents.map(({ id, name }) => ({
       value: id,
-      label: `Agent ${name}`,
+      label: `Agent: ${name}`,
       owner: { agent_id: id },
     })),
     ...keys.map(({ id, name }) => ({
       value: id,
-      label: `API key ${name}`,
+      label: `API key: ${name}`,
       owner: { api_key_id: id },
     })),
   ];

@@ -10,8 +10,8 @@ export const BACKENDS = {
 
 export type Backend = keyof typeof BACKENDS;
 
-export const backendOf = (environment: Environment) =>
-  (environment.sandbox_provider ?? 'default') as Backend;
+export const backendOf = (environment: Environment): Backend =>
+  environment.sandbox_provider ?? 'default';
 
 export const imageOf = ({ config }: Environment) =>
   config.type === 'cloud' ? config.image : undefined;

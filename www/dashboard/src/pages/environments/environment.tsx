@@ -96,7 +96,7 @@ export default function EnvironmentPage() {
   const query = useLive({
     key: ['environments', id],
     on: [`environment:${id}`],
-    fetch: () => client.environments.get(id),
+    fetch: () => client.environments.get(id, { includeArchived: true }),
   });
 
   return (

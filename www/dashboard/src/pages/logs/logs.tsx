@@ -35,7 +35,6 @@ const clock = new Intl.DateTimeFormat(undefined, {
 
 function Line({ line }: { line: LogLine }) {
   const [isOpen, setOpen] = useState(false);
-  const { method, route, status, duration_ms } = line;
 
   return (
     <details
@@ -49,18 +48,14 @@ function Line({ line }: { line: LogLine }) {
         </time>
         <span className="log-level">{line.level}</span>
         <span className="log-process muted wide-only">{line.process}</span>
-        <span className="truncate">
-          {line.msg}{' '}
-          <span className="muted">
-            {[method, route, status, duration_ms !== undefined && formatDuration(duration_ms)]
-              .filter(Boolean)
-              .join(' ')}
-          </span>
-        </span>
+        <span className="truncate">{line.msg}</span>
+        {line.duration_ms !== undefined && (
+          <span className="muted push wide-only">{formatDuration(line.duration_ms)}</span>
+        )}
       </summary>
       {isOpen && (
         <div className="log-detail">
-          <Snippet text={line.line} />
+          <Snippet text={JSON.stringify({ ...line, line: undefined }, null, 2)} />
           {line.session_id && (
             <Link className="link" href={`/sessions/${line.session_id}`}>
               Open the session

@@ -13,7 +13,7 @@ function show(path: string, value: unknown) {
   if (value === undefined) return <span className="muted">Not set</span>;
   const isSecret = path.endsWith('api_key') && !JSON.stringify(value).startsWith('"${');
   const text = isSecret ? '********' : typeof value === 'string' ? value : JSON.stringify(value);
-  return <code title={text}>{text}</code>;
+  return <code className="wrap">{text}</code>;
 }
 
 /** Versions of a section, side by side. */
@@ -27,7 +27,7 @@ export function Comparison({ label, paths, versions }: ComparisonProps) {
         columns={[
           {
             header: 'Setting',
-            cell: (path) => <span title={path}>{path.replace('options.', '')}</span>,
+            cell: (path) => <span className="wrap">{path.replace('options.', '')}</span>,
           },
           ...Object.entries(versions).map(([header, tree]) => ({
             header,

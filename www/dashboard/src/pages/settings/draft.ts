@@ -1,6 +1,8 @@
 // An unsaved edit of one section. It outlives the page, so that going elsewhere does not lose it.
 import type { Settings, SettingsConfig } from 'managed-agents/sdk';
+import { useState } from 'react';
 import { client } from '@/api/client';
+import { statusOf } from '@/api/errors';
 import { queryClient } from '@/api/queries';
 import { SETTINGS_KEY } from '@/api/resources';
 import { parseObject } from '@/lib/parse';
@@ -17,6 +19,11 @@ interface Edit {
 
 const edits = createStore<Record<string, Edit | undefined>>({});
 
+addEventListener('beforeunload', (event) => {
+  const isChanged = (edit?: Edit) => edit && changedPaths(edit.base, edit.value).length > 0;
+  if (Object.values(edits.get()).some(isChanged)) event.preventDefault();
+});
+
 export const sectionOf = (config: SettingsConfig, name: string) => valueAt(config, name) as Tree;
 
 function parseOrKeep(text: string, kept: Tree) {
@@ -27,7 +34,27 @@ function parseOrKeep(text: string, kept: Tree) {
   }
 }
 
+/** What others do to the other sections meanwhile is no conflict, and is kept. */
+async function saveSection(name: string, base: Tree, value: Tree) {
+  for (;;) {
+    const latest = await client.settings.get();
+    if (changedPaths(base, sectionOf(latest.saved_config, name)).length)
+      return { isSaved: false, latest };
+    try {
+      const config = withValue(latest.saved_config, name, value) as SettingsConfig;
+      return {
+        isSaved: true,
+        latest: { ...latest, ...(await client.settings.save(latest.revision, config)) },
+      };
+    } catch (error) {
+      if (statusOf(error) !== 409) throw error;
+    }
+  }
+}
+
 export function useDraft(name: string, settings: Settings) {
+  // The stream may tell of one's own save before its answer comes.
+  const [isSaving, setSaving] = useState(false);
   const saved = sectionOf(settings.saved_config, name);
   const stored = edits.useValue()[name];
   const isBroken = stored?.text !== undefined && parseOrKeep(stored.text, saved).isBroken;
@@ -44,14 +71,13 @@ export function useDraft(name: string, settings: Settings) {
   /** Resolves with false, having saved nothing, if someone else has changed the section. */
   async function save() {
     const value = checked();
-    const latest = await client.settings.get();
-    const isStale = changedPaths(edit.base, sectionOf(latest.saved_config, name)).length > 0;
-    const config = withValue(latest.saved_config, name, value) as SettingsConfig;
-    const result = isStale ? latest : await client.settings.save(latest.revision, config);
-    // In this order, or the edit would for a moment seem to conflict with itself.
-    if (!isStale) put(undefined);
-    queryClient.setQueryData(SETTINGS_KEY, { ...latest, ...result });
-    return !isStale;
+    setSaving(true);
+    const { isSaved, latest } = await saveSection(name, edit.base, value).finally(() =>
+      setSaving(false),
+    );
+    if (isSaved) put(undefined);
+    queryClient.setQueryData(SETTINGS_KEY, latest);
+    return isSaved;
   }
 
   return {
@@ -63,7 +89,7 @@ export function useDraft(name: string, settings: Settings) {
     isDirty,
     isBroken,
     /** The paths that someone else has changed since the edit began. */
-    conflicts: changedPaths(edit.base, saved),
+    conflicts: isSaving ? [] : changedPaths(edit.base, saved),
     /** The value, or else an error for the field `json`. */
     checked,
     save,

@@ -24,7 +24,12 @@ function AdapterFields({ draft, label, adapters, prefix = '' }: AdapterProps) {
 
   return (
     <>
-      <SelectField label={label} options={options} {...provider} />
+      <SelectField
+        label={label}
+        options={options}
+        hint={options.every(({ disabled }) => disabled) && 'This release has none.'}
+        {...provider}
+      />
       <OptionFields
         draft={draft}
         path={`${prefix}options`}

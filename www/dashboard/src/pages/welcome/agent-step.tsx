@@ -23,7 +23,7 @@ export function AgentStep({ onDone }: { onDone: (agent: Agent) => void }) {
   const choices = [
     ...agents
       .slice(0, EXISTING_SHOWN)
-      .map((agent) => ({ ...agent, isTemplate: false, obtain: async () => agent })),
+      .map((agent) => ({ ...agent, isTemplate: false, obtain: () => Promise.resolve(agent) })),
     ...(templates.data ?? []).map((template) => ({
       ...template,
       isTemplate: true,
