@@ -25,7 +25,7 @@ describe('configuring from the dashboard', () => {
   test('an environment is created, edited, given a worker key, archived and deleted', async (t) => {
     const page = await openDashboard(t, stack, '/environments?new=1', { expect: [/400/] });
     await press(page, 'Create environment');
-    await page.getByText(/^Name must/).waitFor();
+    await page.getByText('Name cannot be empty.').waitFor();
     await assertAccessible(page);
     await fill(page, { Name: '<b>farm</b>', 'Command timeout': '90' });
     await submitDialog(page, 'Create environment');
@@ -68,6 +68,7 @@ describe('configuring from the dashboard', () => {
     await fill(page, { 'API key': 'second-key' });
     await submitDialog(page, 'Replace');
     await actOnRow(page, 'lab', 'Test');
+    await fill(page, { Model: 'scripted' });
     await press(page, 'Test');
     await page.getByText('The check passed').waitFor();
     assert.equal(stack.model.requests.at(-1).headers.authorization, 'Bearer second-key');

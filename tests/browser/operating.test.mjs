@@ -14,7 +14,7 @@ import {
 } from '../support/browser.mjs';
 import { bash } from '../support/model.mjs';
 import { ownStack, sharedStack } from '../support/stack.mjs';
-import { gate } from '../support/wait.mjs';
+import { gate, until } from '../support/wait.mjs';
 
 test('the overview follows what runs, what waits, and what it all came to', async (t) => {
   const { api, model, ...stack } = await ownStack(t);
@@ -68,24 +68,32 @@ describe('operating from the dashboard', () => {
     await rowWith(page, session.id, 'Completed').waitFor();
   });
 
-  test('a run is cancelled and retried, and its sandbox is stopped', async (t) => {
-    const page = await openDashboard(t, stack, '/runner');
-    const [runs, sandboxes] = ['Runs', 'Sandboxes'].map((name) =>
-      page.getByRole('table', { name }),
-    );
+  async function busySession() {
     const session = await stack.api.session();
     await session.begin(stack.model.script(bash('sleep 1000')));
-    await rowWith(sandboxes, session.id, 'Busy').waitFor();
+    await until(() => stack.server.isRunning('sleep 1000'));
+    return session;
+  }
 
+  test('a run is cancelled and retried', async (t) => {
+    const session = await busySession();
+    const page = await openDashboard(t, stack, '/runner');
     await actOnRow(page, 'Running', 'Cancel');
     await actOnRow(page, 'Cancelled', 'Retry');
-    await rowWith(runs, session.id, 'Completed').waitFor();
-    await page.getByRole('radio', { name: 'Unsuccessful' }).click();
-    await rowWith(runs, 'Completed').first().waitFor({ state: 'detached' });
+    await rowWith(page, session.id, 'Completed').waitFor();
 
-    await actOnRow(page, 'Idle', 'Stop');
+    await page.getByRole('radio', { name: 'Unsuccessful' }).click();
+    await rowWith(page, 'Completed').first().waitFor({ state: 'detached' });
+    await rowWith(page, session.id, 'Cancelled').waitFor();
+  });
+
+  test('a sandbox is stopped', async (t) => {
+    await busySession();
+    const page = await openDashboard(t, stack, '/runner');
+    await actOnRow(page, 'Busy', 'Stop');
     await submitDialog(page, 'Stop');
     await page.getByText('No sandboxes').waitFor();
+    assert.ok(!stack.server.isRunning('sleep 1000'));
   });
 
   test('the logs are searched and filtered, and a line leads to its session', async (t) => {

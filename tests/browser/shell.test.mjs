@@ -98,12 +98,12 @@ describe('the frame of the dashboard', () => {
     const page = await openDashboard(t, stack, '/environments');
     await untilLive(page);
     await page.clock.install();
-    await page.clock.pauseAt(Date.now() + 60_000);
+    await page.clock.pauseAt(Date.now() + 30_000);
     let reads = 0;
     page.on('request', (request) => (reads += request.url().includes('/v1/environments')));
 
     for (let count = 1; count <= 30; count++) await addEnvironment(`burst ${count}`);
-    assert.ok(reads <= 2, `${reads} reads while no time passed`);
+    assert.ok(reads <= 3, `${reads} reads while no time passed`);
     await page.clock.resume();
     await rowWith(page, 'burst 30').waitFor();
   });

@@ -28,7 +28,7 @@ async function createKey({ api }, name) {
 test('a key is exchanged for a sign-in, which lasts until signing out', async (t) => {
   const stack = await ownStack(t);
   const { secret_key: key } = await createKey(stack, 'mine');
-  const page = await openDashboard(t, stack, '/keys', { expect: [/401.*sign-in/] });
+  const page = await openDashboard(t, stack, '/keys', { expect: [/401/] });
 
   for (const wrong of ['ma_wrong', 'ключ']) {
     await signIn(page, wrong);

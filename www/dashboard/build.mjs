@@ -4,12 +4,25 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
+import subsetFont from 'subset-font';
 
 const BASE = '/dashboard';
 const ENTRY = 'src/main.tsx';
 
 process.chdir(path.dirname(fileURLToPath(import.meta.url)));
 process.umask(0o022); // nginx may run as another user
+
+// Only the weights in use, and Latin-1 with its punctuation. The system's font has the rest.
+const CHARACTERS = `${String.fromCharCode(...Array(256).keys())}Œœ–—‘’“”„•…€−↑↓`;
+const FONT = { targetFormat: 'woff2', variationAxes: { wght: { min: 400, max: 600 } } };
+const trimFont = {
+  name: 'trim-font',
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /\.woff2$/ }, async ({ path: file }) => ({
+      contents: await subsetFont(fs.readFileSync(file), CHARACTERS, FONT),
+      loader: 'file',
+    })),
+};
 
 const { outputFiles, metafile } = await build({
   absWorkingDir: process.cwd(),
@@ -18,7 +31,8 @@ const { outputFiles, metafile } = await build({
   publicPath: `${BASE}/assets`,
   entryNames: '[name]-[hash]',
   chunkNames: '[name]-[hash]',
-  loader: { '.woff2': 'file', '.svg': 'file' },
+  loader: { '.svg': 'file' },
+  plugins: [trimFont],
   target: ['chrome123', 'firefox120', 'safari17.5'],
   format: 'esm',
   bundle: true,

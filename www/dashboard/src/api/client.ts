@@ -1,6 +1,7 @@
 // The SDK's client, as a signed-in browser uses it. The key itself is never kept: it is exchanged
 // for an HttpOnly cookie and a proof, and a request needs both.
 import { ManagedAgentsClient } from 'managed-agents/sdk';
+import { forgetDrafts } from '@/lib/use-draft';
 
 const PROOF_STORAGE_KEY = 'sign-in-proof';
 const options = { baseUrl: location.origin, maxRetries: 0 };
@@ -30,6 +31,7 @@ export async function signIn(apiKey: string) {
 export async function signOut() {
   await client.signIn.delete();
   localStorage.removeItem(PROOF_STORAGE_KEY);
+  forgetDrafts();
 }
 
 /** The first key locks the server, so this signs in with it while other requests wait. */

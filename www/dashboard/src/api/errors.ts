@@ -29,7 +29,7 @@ export function messageOf(error: unknown) {
 }
 
 export function issuesOf(error: unknown): Issue[] {
-  if (error instanceof RuntimeSettingsValidationError) return [...error.errors];
-  if (error instanceof ManagedAgentsApiError) return [...error.issues];
+  if (error instanceof RuntimeSettingsValidationError) return error.errors;
+  if (error instanceof ManagedAgentsApiError) return error.body?.errors ?? error.issues;
   return error instanceof FieldError ? [error] : [];
 }

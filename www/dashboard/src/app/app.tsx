@@ -1,9 +1,9 @@
-import { lazy, Suspense } from 'react';
 import { useSignIn } from '@/api/resources';
 import { Overlay } from '@/ui/overlay';
 import { Failure } from '@/ui/states';
 import { Toasts } from '@/ui/toast';
 import { Boundary } from './boundary';
+import { lazy } from './lazy';
 import { Shell } from './shell';
 
 const SignIn = lazy(() => import('./sign-in'));
@@ -23,9 +23,7 @@ function Gate() {
 export function App() {
   return (
     <Boundary>
-      <Suspense>
-        <Gate />
-      </Suspense>
+      <Gate />
       <Overlay />
       <Toasts />
     </Boundary>

@@ -1,5 +1,4 @@
 import { Menu, SearchX, WifiOff } from 'lucide-react';
-import { Suspense } from 'react';
 import { Route, Switch, useLocation } from 'wouter';
 import { useChanges, useConnection } from '@/api/changes';
 import { useShortcut } from '@/lib/use-shortcut';
@@ -7,7 +6,7 @@ import { PAGES } from '@/pages/registry';
 import { IconButton, LinkButton } from '@/ui/button';
 import { openDialog } from '@/ui/overlay';
 import { Page } from '@/ui/page';
-import { Empty, Skeleton } from '@/ui/states';
+import { Empty } from '@/ui/states';
 import { Boundary } from './boundary';
 import { Drawer } from './drawer';
 import { openPalette } from './palette';
@@ -60,14 +59,12 @@ export function Shell() {
           onClick={() => openDialog((close) => <Drawer onClose={close} />)}
         />
         <Boundary resetKey={location}>
-          <Suspense fallback={<Skeleton />}>
-            <Switch>
-              {ROUTES.map(([path, component]) => (
-                <Route key={path} path={path} component={component} />
-              ))}
-              <Route component={NotFound} />
-            </Switch>
-          </Suspense>
+          <Switch>
+            {ROUTES.map(([path, component]) => (
+              <Route key={path} path={path} component={component} />
+            ))}
+            <Route component={NotFound} />
+          </Switch>
         </Boundary>
         <OfflineBar />
       </main>

@@ -15,7 +15,8 @@ import {
   Wallet,
   type LucideIcon,
 } from 'lucide-react';
-import { lazy, type ComponentType } from 'react';
+import type { ComponentType } from 'react';
+import { lazy } from '@/app/lazy';
 import { SECTIONS } from './settings/sections';
 
 export const GROUPS = ['Work', 'Configure', 'Operate'] as const;
