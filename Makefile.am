@@ -322,11 +322,11 @@ managed-agents.1: managed-agents$(EXEEXT)
 completion/managed-agents: managed-agents$(EXEEXT)
 	$(AM_V_GEN)$(MKDIR_P) completion && ./managed-agents completion bash >$@
 
-# Built among the sources, so that every build directory shares it. Folders are listed too, since
-# that is how a deleted file shows.
+# Built among the sources, so that every build directory shares it. The SDK's generated types
+# are no input.
 DASHBOARD = $(srcdir)/www/dashboard
-DASHBOARD_INPUTS = $(shell find $(DASHBOARD)/src $(srcdir)/www/sdk/src ! -name '*.d.ts') \
-	$(DASHBOARD)/build.mjs $(DASHBOARD)/tsconfig.json
+DASHBOARD_INPUTS = $(shell find $(DASHBOARD)/src $(srcdir)/www/sdk/src -type f \
+	! -path '*/sdk/src/openapi.ts') $(DASHBOARD)/build.mjs $(DASHBOARD)/tsconfig.json
 $(DASHBOARD)/node_modules/.installed: $(DASHBOARD)/package-lock.json
 	$(AM_V_GEN)cd $(DASHBOARD) && npm ci --ignore-scripts --no-audit --no-fund --loglevel error >/dev/null
 	$(AM_V_at)touch $@

@@ -31,7 +31,7 @@ export const usePendingCalls = () =>
   useLive({
     key: ['pending', 'first'],
     on: ['session'],
-    fetch: () => client.pending.list({ limit: 99 }),
+    fetch: () => client.pending.list({ limit: 20 }),
   });
 
 export const SETTINGS_KEY = ['settings'];

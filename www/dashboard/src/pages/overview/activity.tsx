@@ -46,7 +46,7 @@ const CHARTS: Chart[] = [
   },
   {
     title: 'Latency of a turn',
-    format: formatDuration,
+    format: (ms) => formatDuration(ms || null),
     series: [
       { name: 'Model', color: 'var(--chart-1)', of: (sum) => perTurn(sum, sum('model_ms')) },
       { name: 'Tools', color: 'var(--chart-2)', of: (sum) => perTurn(sum, sum('tool_ms')) },

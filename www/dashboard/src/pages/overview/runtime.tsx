@@ -2,6 +2,7 @@ import { useRunner, useRuntime } from '@/api/resources';
 import { formatBytes, formatCount } from '@/lib/format';
 import { LinkButton } from '@/ui/button';
 import { Card, Properties, Section } from '@/ui/page';
+import { Prose } from '@/ui/prose';
 import { Loaded, Notice } from '@/ui/states';
 import { Time } from '@/ui/time';
 import { RunnerNotice, RunnerStats, RunnerStatus } from '../runner/status';
@@ -25,12 +26,12 @@ export function Problems() {
           title="No default model"
           action={fix('/settings/models', 'Set one up')}
         >
-          {runtime.model.problem}
+          <Prose text={runtime.model.problem} />
         </Notice>
       )}
       {runtime?.sandbox_problem && (
         <Notice tone="danger" title="Sandboxes do not work">
-          {runtime.sandbox_problem}
+          <Prose text={runtime.sandbox_problem} />
         </Notice>
       )}
       {runner && <RunnerNotice runner={runner} action={fix('/runner', 'Open the runner')} />}

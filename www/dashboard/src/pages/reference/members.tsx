@@ -1,16 +1,13 @@
 import { ChevronRight } from 'lucide-react';
 import type { OpenApiDocument } from 'managed-agents/sdk';
 import { useState, type ReactNode } from 'react';
+import { Prose } from '@/ui/prose';
 import { resolve, shapesOf, typeOf, type Schema } from './openapi';
 
 interface Props {
   document: OpenApiDocument;
   schema: Schema;
 }
-
-/** Text in which backticks mark code. */
-export const Prose = ({ text }: { text: string }) =>
-  text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part));
 
 /** Its content is rendered once it is opened, since schemas can nest without end. */
 function Disclosure({ summary, children }: { summary: ReactNode; children: ReactNode }) {

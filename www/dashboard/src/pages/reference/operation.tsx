@@ -2,7 +2,8 @@ import type { OpenApiDocument } from 'managed-agents/sdk';
 import { useSignIn } from '@/api/resources';
 import { Snippet } from '@/ui/copy';
 import { Card, Section } from '@/ui/page';
-import { Member, Members, Prose } from './members';
+import { Prose } from '@/ui/prose';
+import { Member, Members } from './members';
 import { resolve, sampleOf, type Operation } from './openapi';
 
 const TONES: Record<string, string | undefined> = { GET: 'success', DELETE: 'danger' };

@@ -9,6 +9,9 @@ interface ComparisonProps {
   versions: Record<string, Tree>;
 }
 
+const breakable = (path: string) =>
+  path.split(/(?<=[._])/).flatMap((part, index) => [part, <wbr key={index} />]);
+
 function show(path: string, value: unknown) {
   if (value === undefined) return <span className="muted">Not set</span>;
   const isSecret = path.endsWith('api_key') && !JSON.stringify(value).startsWith('"${');
@@ -27,7 +30,7 @@ export function Comparison({ label, paths, versions }: ComparisonProps) {
         columns={[
           {
             header: 'Setting',
-            cell: (path) => <span className="wrap">{path.replace('options.', '')}</span>,
+            cell: (path) => <span className="wrap">{breakable(path.replace('options.', ''))}</span>,
           },
           ...Object.entries(versions).map(([header, tree]) => ({
             header,
