@@ -7,7 +7,7 @@ import { ExternalLink, RemoteImage } from './links';
 const parser = new MarkdownIt({ html: false, linkify: true, breaks: true });
 /** Emphasis can nest without limit, and React recurses. */
 const MAX_DEPTH = 64;
-const TASK = /^\[([ xX])\] /;
+const TASK = /^\[[ xX]\] /;
 
 const attribute = (token: Token, name: string) => String(token.attrGet(name) ?? '');
 const element = (type: string, props: object | null, children: ReactNode[]) =>
@@ -22,6 +22,8 @@ function container(token: Token, children: ReactNode[]): ReactNode {
     case 'heading_open':
       // A reply's headings are not those of the page, and come in any order.
       return element('p', { className: `markdown-heading markdown-${token.tag}` }, children);
+    case 'list_item_open':
+      return element('li', { 'data-task': token.attrGet('task') }, children);
     case 'ordered_list_open':
       return element('ol', { start: token.attrGet('start') }, children);
     case 'table_open':
@@ -87,10 +89,12 @@ function build(tokens: Token[]): ReactNode {
 }
 
 function markTasks(tokens: Token[]): Token[] {
-  for (const [index, token] of tokens.entries()) {
-    const text = token.type === 'list_item_open' && tokens[index + 2]?.children?.[0];
-    if (text && text.type === 'text')
-      text.content = text.content.replace(TASK, (_, mark) => (mark === ' ' ? '☐ ' : '☑ '));
+  for (const [index, item] of tokens.entries()) {
+    const text = item.type === 'list_item_open' ? tokens[index + 2]?.children?.[0] : undefined;
+    const box = text?.type === 'text' && TASK.exec(text.content)?.[0];
+    if (!box) continue;
+    text.content = text.content.slice(box.length);
+    item.attrSet('task', box === '[ ] ' ? 'open' : 'done');
   }
   return tokens;
 }

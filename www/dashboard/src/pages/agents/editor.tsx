@@ -86,7 +86,7 @@ export function Editor(props: EditorProps) {
           )}
         </>
       ) : (
-        <FormState value={{ busy: false, issues: validation?.errors ?? [] }}>
+        <FormState value={{ issues: validation?.errors ?? [] }}>
           <DefinitionForm
             definition={definition}
             onChange={(next) => onChange({ definition: next })}

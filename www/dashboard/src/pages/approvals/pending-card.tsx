@@ -45,7 +45,7 @@ export function PendingCard({ pending, isFocused, onFocusChange }: PendingCardPr
         <span className="truncate">{pending.agent_name}</span>
         <Time value={pending.created_at} />
       </header>
-      <CallTitle call={call} />
+      <CallTitle call={call} isOpen />
       <Decision
         key={awaits}
         sessionId={session_id}

@@ -25,6 +25,7 @@ const VIEWS = [
 ];
 
 function Facts({ session: { agent, usage } }: { session: Session }) {
+  const cents = Number(usage.list_cost?.amount);
   return (
     <div className="session-facts push">
       <Link href={`/agents/${agent.id}`} className="row">
@@ -35,11 +36,7 @@ function Facts({ session: { agent, usage } }: { session: Session }) {
       <span className="wide-only">
         {formatCount(usage.input_tokens + usage.output_tokens)} tokens
       </span>
-      {usage.list_cost && (
-        <span className="wide-only">
-          {formatCost(Number(usage.list_cost.amount) * NANO_USD_A_CENT)}
-        </span>
-      )}
+      {cents > 0 && <span className="wide-only">{formatCost(cents * NANO_USD_A_CENT)}</span>}
     </div>
   );
 }

@@ -14,6 +14,7 @@ import { SessionMenu, titleOf } from './actions';
 import { fetchSessions, STATUS_FILTERS } from './filters';
 import { fetchWaitingIds } from './queries';
 import { SessionStatus } from './status';
+import './session.css';
 
 export default function Sessions() {
   const [status, setStatus] = useSearchParam('status', 'all');
@@ -49,7 +50,7 @@ export default function Sessions() {
       toolbar={
         <>
           <Tabs label="Status" options={STATUS_FILTERS} value={status} onChange={setStatus} />
-          <span className="row push">
+          <span className="session-filter">
             <Select label="Agent" options={agentOptions} value={agentId} onChange={setAgentId} />
           </span>
         </>

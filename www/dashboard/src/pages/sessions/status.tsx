@@ -4,7 +4,7 @@ import type { Activity } from './log/fold';
 const LOOKS: Record<Activity, [label: string, tone: Tone]> = {
   idle: ['Idle', 'neutral'],
   requires_action: ['Waiting', 'warning'],
-  running: ['Running', 'success'],
+  running: ['Running', 'accent'],
   rescheduling: ['Retrying', 'warning'],
   terminated: ['Archived', 'neutral'],
 };

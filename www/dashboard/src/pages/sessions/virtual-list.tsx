@@ -4,6 +4,7 @@ import {
   type ReactNode,
   type Ref,
   useCallback,
+  useEffectEvent,
   useImperativeHandle,
   useLayoutEffect,
   useMemo,
@@ -28,17 +29,26 @@ interface VirtualListProps<T> {
   padding?: number;
   /** A row that holds what the user types stays drawn when it is out of sight. */
   isPinned?: (item: T) => boolean;
-  /** The row to open at. By default, the last. */
-  startIndex?: number;
+  /** The row to open at, and to keep in sight when the list shrinks. By default, the last. */
+  chosenIndex?: number;
   ref?: Ref<VirtualListHandle>;
   children: (item: T) => ReactNode;
 }
 
 /** Draws only the rows in sight. It stays at its end until the user scrolls up. */
 export function VirtualList<T>(props: VirtualListProps<T>) {
-  const { label, items, keyOf, rowHeight, padding = 0, isPinned, ref, children } = props;
+  const {
+    label,
+    items,
+    keyOf,
+    rowHeight,
+    padding = 0,
+    isPinned,
+    chosenIndex,
+    ref,
+    children,
+  } = props;
   const scroller = useRef<HTMLDivElement>(null);
-  const startIndex = useRef(props.startIndex);
   const pinned = useMemo(
     () => (isPinned ? items.flatMap((item, index) => (isPinned(item) ? index : [])) : []),
     [items, isPinned],
@@ -61,11 +71,28 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
     scrollEndThreshold: END_SLACK,
   });
 
+  const onOpen = useEffectEvent(() => {
+    if (chosenIndex === undefined) list.scrollToEnd();
+    else list.scrollToIndex(chosenIndex, { align: 'center' });
+  });
+  // As when the composer grows, a phone shows its keyboard, or a pane opens below.
+  const onShrink = useEffectEvent((pixels: number) => {
+    if (chosenIndex !== undefined) list.scrollToIndex(chosenIndex);
+    else if (list.isAtEnd(END_SLACK + pixels)) list.scrollToEnd();
+  });
+
   useImperativeHandle(ref, () => list, [list]);
   useLayoutEffect(() => {
-    if (startIndex.current === undefined) list.scrollToEnd();
-    else list.scrollToIndex(startIndex.current, { align: 'center' });
-  }, [list]);
+    const element = scroller.current as HTMLElement;
+    let height = element.clientHeight;
+    const observer = new ResizeObserver(() => {
+      if (element.clientHeight < height) onShrink(height - element.clientHeight);
+      height = element.clientHeight;
+    });
+    onOpen();
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, []);
 
   return (
     <div className="virtual">

@@ -1,8 +1,11 @@
+import { Clipped } from '@/content/clipped';
 import { CodeBlock, Json } from '@/content/code-block';
 import { Diff } from '@/content/diff';
 import { revealInvisible } from '@/content/text';
 import { languageOfPath } from '@/content/use-highlighted';
-import { type CallRequest, textArgument } from './describe';
+import { type CallRequest, describeCall, textArgument } from './describe';
+
+const VALUE_LIMITS = { lines: 8, characters: 1000 };
 
 /** The language of a text argument of a built-in tool. */
 export function languageOf({ input }: CallRequest, argument: string) {
@@ -30,16 +33,17 @@ function mainPart(call: CallRequest, lines: number) {
 
 interface ArgumentsProps {
   call: CallRequest;
-  /** Those that the reader has already seen whole. */
-  except?: string[];
+  /** Leaves out an argument that the call's title has shown whole. */
+  isUnderTitle?: boolean;
   lines: number;
 }
 
-export function Arguments({ call, except = [], lines }: ArgumentsProps) {
+export function Arguments({ call, isUnderTitle, lines }: ArgumentsProps) {
   if (call.isCustom) return <Json value={call.input} lines={lines} />;
-  const main = except.includes('command') ? undefined : mainPart(call, lines);
+  const inTitle = isUnderTitle && describeCall(call).argument;
+  const main = inTitle === 'command' ? undefined : mainPart(call, lines);
   const others = Object.entries(call.input).filter(
-    ([name]) => !except.includes(name) && !main?.names.includes(name),
+    ([name]) => name !== inTitle && !main?.names.includes(name),
   );
   return (
     <>
@@ -48,7 +52,11 @@ export function Arguments({ call, except = [], lines }: ArgumentsProps) {
           {others.map(([name, value]) => (
             <div key={name}>
               <dt>{name}</dt>
-              <dd>{revealInvisible(textArgument(value) || JSON.stringify(value))}</dd>
+              <dd>
+                <Clipped text={textArgument(value) || JSON.stringify(value)} limits={VALUE_LIMITS}>
+                  {revealInvisible}
+                </Clipped>
+              </dd>
             </div>
           ))}
         </dl>

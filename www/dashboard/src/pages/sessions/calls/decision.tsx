@@ -16,7 +16,7 @@ interface DecisionProps extends AnswerProps {
   hasKeys?: boolean;
 }
 
-/** The arguments of a call that waits, and the ways to answer it. */
+/** Goes under the title of a call that waits: its arguments, and the ways to answer it. */
 export function Decision({ awaits, hasKeys, onCancel, ...answer }: DecisionProps) {
   const { sessionId, call, onAnswered } = answer;
   const [mode, setMode] = useState<keyof typeof FORMS>();
@@ -38,7 +38,7 @@ export function Decision({ awaits, hasKeys, onCancel, ...answer }: DecisionProps
   const AnswerForm = mode && FORMS[mode];
   return (
     <div className="decision">
-      {mode !== 'edit' && <Arguments call={call} lines={40} />}
+      {mode !== 'edit' && <Arguments call={call} isUnderTitle lines={40} />}
       {AnswerForm && <AnswerForm {...answer} onCancel={cancel} />}
       {!mode && awaits === 'confirmation' && (
         <div className="decision-buttons">

@@ -21,9 +21,12 @@ interface Description {
   verb: string;
   /** The command, the path or the pattern, on one line. */
   subject: string;
+  /** The argument that the subject is, if it is all of one. */
+  argument?: string;
 }
 
-const SUBJECT_CHARACTERS = 200;
+const SUBJECT_CHARACTERS = 160;
+const SUBJECT_ARGUMENTS = ['command', 'file_path', 'pattern'];
 
 /** A model may send anything for an argument. */
 export const textArgument = (value: unknown): string => (typeof value === 'string' ? value : '');
@@ -31,7 +34,8 @@ export const textArgument = (value: unknown): string => (typeof value === 'strin
 function describe({ name, input }: CallRequest): [LucideIcon, string, string] {
   const path = textArgument(input.file_path);
   const search = [input.pattern, input.path].map(textArgument).filter(Boolean).join(' in ');
-  const range = Array.isArray(input.view_range) ? `:${input.view_range.join('–')}` : '';
+  const lines = Array.isArray(input.view_range) ? input.view_range.filter(Number.isInteger) : [];
+  const range = lines.length ? `:${lines.join('–')}` : '';
   switch (name) {
     case 'bash':
       return [Terminal, input.command ? 'Run' : 'Restart the shell', textArgument(input.command)];
@@ -54,10 +58,12 @@ function describe({ name, input }: CallRequest): [LucideIcon, string, string] {
 
 /** Names a call by what it does. */
 export function describeCall(call: CallRequest): Description {
-  const [icon, verb, subject] = describe(call);
-  const line = subject
+  const [icon, verb, whole] = describe(call);
+  const line = whole
     .slice(0, SUBJECT_CHARACTERS)
     .trim()
     .replace(/\s*\n\s*/g, ' ⏎ ');
-  return { icon, verb, subject: revealInvisible(line) };
+  const subject = revealInvisible(line) + (whole.length > SUBJECT_CHARACTERS ? '…' : '');
+  const argument = SUBJECT_ARGUMENTS.find((name) => call.input[name] === subject);
+  return { icon, verb, subject, argument };
 }

@@ -3,20 +3,12 @@ import type { Run } from 'managed-agents/sdk';
 import { client } from '@/api/client';
 import { useAction } from '@/api/queries';
 import { formatCost, formatDateTime, formatDuration, plural, sentenceCase } from '@/lib/format';
-import { Status, type Tone } from '@/ui/badge';
+import { RunStatus, UNSUCCESSFUL } from '@/pages/runner/run-status';
 import { Button } from '@/ui/button';
 import { Empty } from '@/ui/states';
 import { type Column, PagedTable } from '@/ui/table';
 import { useTurns } from '../queries';
 import type { PanelProps } from './view';
-
-const TONES: Partial<Record<Run['status'], Tone>> = {
-  running: 'accent',
-  waiting: 'warning',
-  completed: 'success',
-  failed: 'danger',
-  timed_out: 'danger',
-};
 
 const timing = (header: string, key: keyof Run['timings']): Column<Run> => ({
   header,
@@ -29,20 +21,18 @@ const timing = (header: string, key: keyof Run['timings']): Column<Run> => ({
 function remarksOf({ error_type, failed_model_requests: failed, model_requests, attempts }: Run) {
   return [
     plural(model_requests, 'request') + (failed ? ` (${failed} failed)` : ''),
-    attempts > 1 && `taken up after ${plural(attempts - 1, 'restart')}`,
-    error_type,
+    attempts > 1 && `Taken up after ${plural(attempts - 1, 'restart')}`,
+    error_type && sentenceCase(error_type),
   ]
     .filter(Boolean)
-    .join(', ');
+    .join(' · ');
 }
 
 export function Attempts({ session }: PanelProps) {
   const turns = useTurns(session.id);
   const retry = useAction((id: string) => client.runs.retry(id), 'Retrying the turn');
   const canRetry = (run: Run) =>
-    run === turns.data?.[0] &&
-    !session.archived_at &&
-    ['failed', 'timed_out', 'cancelled'].includes(run.status);
+    run === turns.data?.[0] && !session.archived_at && UNSUCCESSFUL.includes(run.status);
 
   return (
     <div className="debug-panel" tabIndex={0}>
@@ -56,9 +46,7 @@ export function Attempts({ session }: PanelProps) {
             width: 150,
             cell: (run) => (
               <span className="row">
-                <Status tone={TONES[run.status] ?? 'neutral'} active={run.status === 'running'}>
-                  {sentenceCase(run.status)}
-                </Status>
+                <RunStatus run={run} />
                 {canRetry(run) && (
                   <Button size="small" busy={retry.isPending} onClick={() => retry.mutate(run.id)}>
                     Retry
@@ -86,7 +74,7 @@ export function Attempts({ session }: PanelProps) {
             width: 60,
             align: 'end',
             wideOnly: true,
-            cell: ({ usage }) => formatCost(usage?.cost_nano_usd),
+            cell: ({ usage }) => formatCost(usage?.cost_nano_usd || null),
           },
         ]}
       />

@@ -87,7 +87,7 @@ export function Events({ session, log }: PanelProps) {
             items={events}
             keyOf={keyOf}
             rowHeight={ROW_HEIGHT}
-            startIndex={chosen && index}
+            chosenIndex={chosen && index}
           >
             {(event) => (
               <button

@@ -5,6 +5,7 @@ import { useLive, usePaged } from '@/api/queries';
 import { formatCost, formatCount, formatDateTime, plural } from '@/lib/format';
 import { Badge, type Tone } from '@/ui/badge';
 import { Empty } from '@/ui/states';
+import { Stat, Stats } from '@/ui/stats';
 import { type Column, PagedTable } from '@/ui/table';
 import type { PanelProps } from './view';
 
@@ -19,7 +20,7 @@ const SOURCES: Record<Source, [string, Tone]> = {
 
 const count = (header: string, key: Amount): Column<UsageRequest> => ({
   header,
-  width: 68,
+  width: 72,
   align: 'end',
   wideOnly: true,
   cell: (request) => formatCount(request[key]),
@@ -58,9 +59,7 @@ const COLUMNS: Column<UsageRequest>[] = [
 
 function Totals({ days }: { days: UsageTotal[] }) {
   /** Null if no day knows it. */
-  const sum = (
-    key: Amount | 'cost_nano_usd' | `requests${'' | '_without_usage' | '_without_cost'}`,
-  ) =>
+  const sum = (key: Amount | 'cost_nano_usd' | `requests_without_${'usage' | 'cost'}`) =>
     days.reduce<number | null>(
       (total, day) => (day[key] === null ? total : (total ?? 0) + day[key]),
       null,
@@ -70,32 +69,27 @@ function Totals({ days }: { days: UsageTotal[] }) {
     const missing = sum(`requests_without_${of}`);
     if (missing) return `Unknown for ${plural(missing, 'request')}`;
     const isReported = days.every((day) => day[`${of}_source`] === 'provider_reported');
-    return isReported ? 'Reported by the provider' : estimate;
+    return isReported ? 'From the provider' : estimate;
   }
 
-  const tokens = provenance('usage', 'Some estimated from the text');
-  const totals = [
-    ['Cost', formatCost(sum('cost_nano_usd')), provenance('cost', 'Estimated from prices')],
-    ['Input tokens', formatCount(sum('input_tokens')), tokens],
-    ['Output tokens', formatCount(sum('output_tokens')), tokens],
-    [
-      'Read from cache',
-      formatCount(sum('cache_read_tokens')),
-      `${formatCount(sum('cache_write_tokens'))} written`,
-    ],
-    ['Model requests', formatCount(sum('requests'))],
-  ];
+  const tokens = provenance('usage', 'Partly estimated');
   return (
-    <dl className="usage-totals">
-      {totals.map(([name, value, remark]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>
-            {value} <small>{remark}</small>
-          </dd>
-        </div>
-      ))}
-    </dl>
+    <div className="usage-totals">
+      <Stats>
+        <Stat
+          label="Cost"
+          value={formatCost(sum('cost_nano_usd'))}
+          note={provenance('cost', 'Estimated from prices')}
+        />
+        <Stat label="Input tokens" value={formatCount(sum('input_tokens'))} note={tokens} />
+        <Stat label="Output tokens" value={formatCount(sum('output_tokens'))} note={tokens} />
+        <Stat
+          label="Read from a cache"
+          value={formatCount(sum('cache_read_tokens'))}
+          note={`${formatCount(sum('cache_write_tokens'))} written to it`}
+        />
+      </Stats>
+    </div>
   );
 }
 

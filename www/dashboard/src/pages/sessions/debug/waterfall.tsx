@@ -97,6 +97,7 @@ export function Waterfall({ log: { spans, loaded } }: PanelProps) {
   return (
     <>
       <div className="span-legend">
+        <span className="wide-only">Each turn is drawn to its own scale</span>
         <span data-bar="model">Model</span>
         <span data-bar="tool">Tool</span>
         <span data-bar="wait">Waiting</span>
@@ -108,7 +109,7 @@ export function Waterfall({ log: { spans, loaded } }: PanelProps) {
           items={spans}
           keyOf={keyOf}
           rowHeight={ROW_HEIGHT}
-          startIndex={chosen && index}
+          chosenIndex={chosen && index}
         >
           {(span) => (
             <button

@@ -42,7 +42,7 @@ export class Fold {
     this.#transcript.put(call);
     this.#trace.putCall(call);
   });
-  /** The frames since the last stored event that ended all previews, for `withEarlier`. */
+  /** Those of the latest step, which `withEarlier` replays. */
   #previews: TurnEvent[] = [];
   #activity?: Activity;
 
@@ -57,6 +57,7 @@ export class Fold {
 
   /** A fold of the same frames, after `earlier`, which are in order. */
   withEarlier(earlier: readonly SessionEvent[]): Fold {
+    if (!earlier.length) return this;
     const fold = new Fold();
     for (const frames of [earlier, this.#events, this.#previews])
       for (const frame of frames) fold.apply(frame);
@@ -73,7 +74,7 @@ export class Fold {
   }
 
   #preview(frame: TurnEvent): void {
-    this.#previews.push(frame);
+    if (this.#events[0]?.seq !== 1) this.#previews.push(frame);
     if (frame.type === 'agent.tool_output') this.#calls.addOutput(frame);
     else this.#transcript.preview(frame);
   }

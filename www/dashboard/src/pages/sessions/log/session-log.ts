@@ -10,6 +10,7 @@ export interface LogState extends Folded {
 
 const TAIL_EVENTS = 200;
 const PAGE_EVENTS = 1000;
+const PAGE_RETRIES = 4;
 
 export class SessionLog {
   readonly #client: ManagedAgentsClient;
@@ -57,7 +58,8 @@ export class SessionLog {
     if (!earlier.page) return;
     while (earlier.page) {
       const query = { order: 'desc', limit: PAGE_EVENTS, page: earlier.page } as const;
-      const { data, next_page } = await this.#client.sessions.events(this.#id, query, { signal });
+      const options = { signal, maxRetries: PAGE_RETRIES };
+      const { data, next_page } = await this.#client.sessions.events(this.#id, query, options);
       signal.throwIfAborted();
       earlier.events.push(...data);
       earlier.page = next_page;

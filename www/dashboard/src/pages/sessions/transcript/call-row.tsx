@@ -3,15 +3,12 @@ import { Badge, type Tone } from '@/ui/badge';
 import { Spinner } from '@/ui/button';
 import { Arguments } from '../calls/arguments';
 import { Decision } from '../calls/decision';
-import { describeCall, textArgument } from '../calls/describe';
 import { Outcome } from '../calls/outcome';
 import { CallTitle } from '../calls/title';
 import type { Call, CallState } from '../log/calls';
 import { Disclosure } from './disclosure';
 
 const LINES = 16;
-/** A title of up to this length fits on a phone. */
-const SHORT_CHARACTERS = 28;
 
 const BADGES: Partial<Record<CallState, [string, Tone]>> = {
   asking: ['Needs approval', 'warning'],
@@ -30,7 +27,7 @@ function Summary({ call }: { call: Call }) {
   const badge = BADGES[state];
   return (
     <>
-      <CallTitle call={call} />
+      <CallTitle call={call} isOpen={isWaiting(call)} />
       {proposedInput && <Badge tone="accent">Edited</Badge>}
       {badge && <Badge tone={badge[1]}>{badge[0]}</Badge>}
       {state === 'running' && (
@@ -51,13 +48,6 @@ const isNotable = ({ name, state, result }: Call) =>
   ['failed', 'denied'].includes(state) ||
   result?.some((block) => block.type === 'image');
 
-function shownInTitle(call: Call) {
-  const { subject } = describeCall(call);
-  const names = ['command', 'file_path', 'pattern'];
-  if (subject.length > SHORT_CHARACTERS) return [];
-  return names.filter((name) => textArgument(call.input[name]) === subject);
-}
-
 export function CallRow({ sessionId, call }: { sessionId: string; call: Call }) {
   if (isWaiting(call)) {
     return (
@@ -75,7 +65,6 @@ export function CallRow({ sessionId, call }: { sessionId: string; call: Call }) 
     );
   }
 
-  const except = shownInTitle(call);
   // The diff says more than the tool's own report of it.
   const hasOutcome = call.name !== 'edit' || call.state !== 'done';
   return (
@@ -87,7 +76,7 @@ export function CallRow({ sessionId, call }: { sessionId: string; call: Call }) 
           <p className="call-remark">Approved instead</p>
         </>
       )}
-      <Arguments call={call} except={call.proposedInput ? [] : except} lines={LINES} />
+      <Arguments call={call} isUnderTitle={!call.proposedInput} lines={LINES} />
       {hasOutcome && <Outcome call={call} />}
     </Disclosure>
   );

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { ArrowUp, Square } from 'lucide-react';
+import { ArrowUp, CircleStop } from 'lucide-react';
 import { type SubmitEvent, useRef } from 'react';
 import { client } from '@/api/client';
 import { messageOf } from '@/api/errors';
@@ -72,7 +72,7 @@ export function Composer({ sessionId, agentName, activity, onSent }: ComposerPro
           {isInTurn && (
             <Button
               size="small"
-              icon={Square}
+              icon={CircleStop}
               busy={interrupt.isPending}
               onClick={() => interrupt.mutate()}
             >

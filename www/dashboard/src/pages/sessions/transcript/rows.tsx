@@ -78,20 +78,12 @@ function FaultRow({ fault: { type, message, isRetried } }: { fault: Fault }) {
   );
 }
 
-export const TranscriptRow = memo(function TranscriptRow({
-  sessionId,
-  row,
-}: {
-  sessionId: string;
-  row: Row;
-}) {
-  return (
-    <div className="transcript-column transcript-row" data-kind={row.kind}>
-      {row.kind === 'message' && <MessageRow message={row} />}
-      {row.kind === 'call' && <CallRow sessionId={sessionId} call={row} />}
-      {row.kind === 'thought' && <ThoughtRow sessionId={sessionId} thought={row} />}
-      {row.kind === 'fault' && <FaultRow fault={row} />}
-      {row.kind === 'notice' && <p className="transcript-notice">{row.text}</p>}
-    </div>
-  );
-});
+export const TranscriptRow = memo(({ sessionId, row }: { sessionId: string; row: Row }) => (
+  <div className="transcript-column transcript-row" data-kind={row.kind}>
+    {row.kind === 'message' && <MessageRow message={row} />}
+    {row.kind === 'call' && <CallRow sessionId={sessionId} call={row} />}
+    {row.kind === 'thought' && <ThoughtRow sessionId={sessionId} thought={row} />}
+    {row.kind === 'fault' && <FaultRow fault={row} />}
+    {row.kind === 'notice' && <p className="transcript-notice">{row.text}</p>}
+  </div>
+));
