@@ -201,6 +201,8 @@ describe('outputs', () => {
   it('outlast a crash in the turn that wrote them, and go with their session', async (t) => {
     const { api, model, server } = await ownStack(t, { crashes: true });
     const upload = await api.upload('in', 'in');
+    const blobs = () => fs.readdirSync(path.join(server.state, 'files')).join();
+    const before = blobs();
     const session = await api.session({}, { resources: [mount(upload)] });
     const asked = gate();
     await session.send(
@@ -214,7 +216,7 @@ describe('outputs', () => {
 
     await api.json('DELETE', session.path);
     await api.refused(404, /No file/, 'GET', `/v1/files/${output.id}`);
-    await until(() => fs.readdirSync(path.join(server.state, 'files')).length === 1);
+    await until(() => blobs() === before);
     assert.equal(String(await api.download(upload.id)), 'in');
   });
 });
