@@ -190,6 +190,7 @@ describe('an upload', () => {
 
   it('gives its space back when it is deleted or has expired', async (t) => {
     const { api, server } = await ownStack(t);
+    const seeded = blobsOf(server).length;
     const [deleted, expired, kept] = [
       await api.upload('a', 'a'),
       await api.upload('b', 'b'),
@@ -202,7 +203,7 @@ describe('an upload', () => {
       `UPDATE file SET expires_at = 1 WHERE id = '${expired.id}'`,
     ]);
     await server.start();
-    await until(() => blobsOf(server).length === 1);
+    await until(() => blobsOf(server).length === seeded + 1);
     assert.equal(
       (await api.refused(404, /expired/, 'GET', `/v1/files/${expired.id}`)).code,
       'file_expired',
