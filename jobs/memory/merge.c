@@ -31,6 +31,9 @@ bool merge_commit(struct merge *merge, struct error *err)
 
 	if (!memory_mount_load_head(ledger->db, merge->replica->pk, &head, err))
 		return false;
+	/* The agent's own changes need not be pulled. */
+	if (merge->replica->head == merge->head)
+		merge->replica->head = head;
 	ledger->thread.logged_change = head != merge->head;
 	return (head == merge->head ||
 		change_append(ledger->db, ledger->thread.project, "memory_store",
@@ -73,6 +76,52 @@ static bool check_leftover(const struct merge *merge, const char *path,
 			    out, err);
 }
 
+static void add_lines(GHashTable *lines, const char *text, size_t size)
+{
+	g_autofree char *whole = g_utf8_make_valid(text, (gssize)size); /* without NUL */
+	g_autofree char **each = g_strsplit(whole, "\n", -1);
+
+	for (char **line = each; *line; line++)
+		g_hash_table_add(lines, *line);
+}
+
+/*
+ * A call may have been decided on before its file was brought up to date. One that edits or appends
+ * keeps the lines that had just been added; one that writes it from an earlier reading does not.
+ */
+static bool check_overwrites(const struct merge *merge, const char *path,
+			     const struct memory *memory, const struct memory_content *content,
+			     bool *out, struct error *err)
+{
+	static const char sql[] = "SELECT content FROM memory_version"
+				  " WHERE memory_id = ?1 AND sha256 = ?2";
+	const char *seen_sha256 = g_hash_table_lookup(merge->replica->unseen, path);
+
+	*out = false;
+	if (!seen_sha256)
+		return true;
+
+	g_autoptr(GHashTable) lines = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GString) theirs = g_string_new(NULL);
+	auto_stmt sqlite3_stmt *seen =
+		query_start(merge->author.db, sql, ARGS(memory->id.text, seen_sha256), err);
+	enum query_step step = query_step(seen, err);
+
+	if (step == QUERY_FAILED ||
+	    !memory_version_read_content(merge->author.db, memory->version_pk, theirs, err))
+		return false;
+	if (step == QUERY_ROW)
+		add_lines(lines, sqlite3_column_blob(seen, 0) ?: "", sqlite3_column_bytes(seen, 0));
+	add_lines(lines, content->bytes, content->size);
+	add_lines(lines, "\n", 1); /* a blank line is no loss */
+
+	unsigned known = g_hash_table_size(lines);
+
+	add_lines(lines, theirs->str, theirs->len);
+	*out = g_hash_table_size(lines) > known;
+	return true;
+}
+
 /* Beside the memory that won, or at the root if there is no room there. */
 static bool keep_aside(const struct merge *merge, const char *path,
 		       const struct memory_content *content, struct error *err)
@@ -90,6 +139,7 @@ static bool keep_aside(const struct merge *merge, const char *path,
 	bool fits = !other.pk && strlen(beside) <= MEMORY_PATH_MAX_BYTES &&
 		    strlen(strrchr(beside, '/')) <= MAX_NAME_BYTES;
 
+	merge->replica->head = REPLICA_BEHIND;
 	author.may_overfill = true;
 	if (!memory_create(&author, fits ? beside : at_root, content, &kept, err))
 		return false;
@@ -105,8 +155,12 @@ static bool store(const struct merge *merge, const struct copy *copy, const char
 		  const struct memory_content *content, struct memory *memory, struct error *err)
 {
 	const struct memory_author *author = &merge->author;
+	bool is_current = copy && memory->pk && is_same(&memory->sha256, &copy->sha256);
+	bool overwrites = false;
 
-	if (copy && memory->pk && is_same(&memory->sha256, &copy->sha256))
+	if (is_current && !check_overwrites(merge, path, memory, content, &overwrites, err))
+		return false;
+	if (is_current && !overwrites)
 		return memory_update(author, memory, NULL, content, err);
 	if (!memory->pk && memory_create(author, path, content, memory, err)) {
 		if (copy)
@@ -143,19 +197,33 @@ bool merge_write(struct merge *merge, const char *path, const struct memory_cont
 	return true;
 }
 
+/* Why the agent may not delete the memory, or NULL. */
+static const char *objection(const struct merge *merge, const struct copy *copy,
+			     const struct memory *memory)
+{
+	if (merge->author.store.is_archived)
+		return "is back, since the store is archived.";
+	if (!is_same(&memory->sha256, &copy->sha256) ||
+	    g_hash_table_contains(merge->replica->unseen, copy->path))
+		return "was changed by someone else while you deleted it, so it is back.";
+	return NULL;
+}
+
 bool merge_deletion(struct merge *merge, const struct copy *copy, struct error *err)
 {
 	struct memory memory;
 
 	if (!find_original(merge, copy, &memory, err))
 		return false;
-	if (memory.pk && merge->author.store.is_archived)
-		replica_note(merge->replica, copy->path, "is back, since the store is archived.");
-	else if (memory.pk && !is_same(&memory.sha256, &copy->sha256))
-		replica_note(merge->replica, copy->path,
-			     "was changed by someone else while you deleted it, so it is back.");
-	else if (memory.pk && !memory_delete(&merge->author, &memory, err))
+
+	const char *reason = memory.pk ? objection(merge, copy, &memory) : NULL;
+
+	if (reason) {
+		replica_note(merge->replica, copy->path, "%s", reason);
+		merge->replica->head = REPLICA_BEHIND;
+	} else if (memory.pk && !memory_delete(&merge->author, &memory, err)) {
 		return false;
+	}
 	replica_drop_copy(merge->replica, copy->path);
 	return true;
 }

@@ -102,13 +102,12 @@ static bool load_head(const struct replica *replica, int64_t *out, struct error 
 static bool exchange(const struct workbench *workbench, struct replica *replica, struct error *err)
 {
 	int64_t head;
-	bool found;
 
 	if (!replica_load(replica, err) ||
-	    !memory_push(replica, workbench->box, workbench->thread_pk, &found, err) ||
+	    !memory_push(replica, workbench->box, workbench->thread_pk, err) ||
 	    !load_head(replica, &head, err))
 		return false;
-	if ((found || head != replica->head || !replica->is_watched) &&
+	if ((head != replica->head || !replica->is_watched) &&
 	    !memory_pull(replica, workbench->box, err))
 		return false;
 	replica->is_watched = true;
@@ -163,6 +162,7 @@ void memory_mounts_after_calls(struct workbench *workbench, GString *notes)
 			sync_replica(workbench, replica);
 		else
 			replica_note(replica, "", "has not been saved yet. %s", err.message);
+		g_hash_table_remove_all(replica->unseen);
 	}
 	g_string_append(notes, workbench->memory->notes->str);
 	g_string_truncate(workbench->memory->notes, 0);

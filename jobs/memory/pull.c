@@ -138,6 +138,9 @@ static bool refresh(struct replica *replica, struct sandbox *box, char *path,
 	/* The model may be about to write the file from what it read earlier. */
 	if (copy && *copy->memory_id.text)
 		replica_note(replica, path, "has been changed by someone else. Read it again.");
+	if (copy || replica->is_watched)
+		g_hash_table_insert(replica->unseen, g_strdup(path),
+				    g_strdup(copy ? copy->sha256.text : ""));
 	replica_set_copy(replica, path, id, sha256, 0);
 	return true;
 }

@@ -28,7 +28,6 @@ struct push {
 	GArray *candidates;
 	GPtrArray *missing;  /* copies that have no file */
 	GHashTable *refused; /* the last time */
-	bool found;
 };
 
 static void drop_bytes(struct candidate *candidate)
@@ -240,7 +239,7 @@ static bool save_write_batch(const struct push *push, const GPtrArray *batch, st
 	return merge_commit(&merge, err);
 }
 
-static bool save_writes(struct push *push, struct error *err)
+static bool save_writes(const struct push *push, struct error *err)
 {
 	for (unsigned next = 0; next < push->candidates->len;) {
 		g_autoptr(GPtrArray) batch = g_ptr_array_new();
@@ -258,15 +257,13 @@ static bool save_writes(struct push *push, struct error *err)
 				drop_bytes(file);
 			}
 		}
-		push->found |= batch->len > 0;
 		if (batch->len && !save_write_batch(push, batch, err))
 			return false;
 	}
 	return true;
 }
 
-bool memory_push(struct replica *replica, struct sandbox *box, int64_t thread_pk, bool *found,
-		 struct error *err)
+bool memory_push(struct replica *replica, struct sandbox *box, int64_t thread_pk, struct error *err)
 {
 	auto_push struct push push = {
 		.replica = replica,
@@ -279,14 +276,14 @@ bool memory_push(struct replica *replica, struct sandbox *box, int64_t thread_pk
 
 	g_array_set_clear_func(push.candidates, clear_candidate);
 	replica->refused = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	/* Pulls have passed over those places, which may be free now. */
+	if (g_hash_table_size(push.refused))
+		replica->head = REPLICA_BEHIND;
 	if (!survey(&push, err))
 		return false;
 	if (!replica->is_watched)
 		forget_missing(&push);
 	else if (push.missing->len && !save_missing(&push, err))
 		return false;
-	if (!save_writes(&push, err))
-		return false;
-	*found = push.found || push.missing->len || g_hash_table_size(push.refused);
-	return true;
+	return save_writes(&push, err);
 }

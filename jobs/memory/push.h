@@ -3,6 +3,6 @@
 
 #include "jobs/memory/replica.h"
 
-/* *found is whether anything differed from the copies. After a failure, call replica_forget(). */
-bool memory_push(struct replica *replica, struct sandbox *box, int64_t thread_pk, bool *found,
+/* After a failure, call replica_forget(). */
+bool memory_push(struct replica *replica, struct sandbox *box, int64_t thread_pk,
 		 struct error *err);

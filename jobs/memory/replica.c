@@ -21,6 +21,7 @@ struct replica *replica_new(sqlite3_stmt *row, GString *notes)
 		.is_writable = column_int(row, MOUNT_IS_WRITABLE),
 		.notes = notes,
 		.unsaved = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.unseen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
 		.refused = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 	};
 	return replica;
@@ -40,6 +41,7 @@ void replica_free(void *data)
 	replica_forget(replica);
 	g_hash_table_unref(replica->unsaved);
 	g_hash_table_unref(replica->refused);
+	g_hash_table_unref(replica->unseen);
 	g_free(replica->slug);
 	g_free(replica->root);
 	g_free(replica);

@@ -9,6 +9,8 @@
 #include "core/memory.h"
 #include "jobs/sandbox/transfer.h"
 
+#define REPLICA_BEHIND (-1) /* a head that no store has */
+
 struct copy {
 	char *path;
 	struct id memory_id; /* empty if the file is no memory's, and is to be removed */
@@ -26,7 +28,10 @@ struct replica {
 	GHashTable *copies;  /* by path; NULL until they are loaded */
 	GHashTable *unsaved; /* the paths whose copies the database does not know as they are */
 	GHashTable *refused; /* the paths of what cannot be stored, and how each looked */
-	int64_t head;	     /* of the store, as of the last pull */
+	/* The paths that a pull has changed and the model is yet to hear of, and their old hashes.
+	 */
+	GHashTable *unseen;
+	int64_t head; /* of the store, when the directory last had all of it */
 	/*
 	 * The directory has been in step since this turn took its sandbox. Only then is a missing
 	 * file known to be the agent's doing, rather than that of a crash or of a lost disk.

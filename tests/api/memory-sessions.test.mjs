@@ -203,6 +203,35 @@ describe('memory in sessions', () => {
     );
   });
 
+  test('a call that was decided on before a change may add to it, and not undo it', async () => {
+    const paths = ['/appended', '/edited', '/replaced', '/removed'];
+    const { store, session } = await mounted(
+      stack,
+      Object.fromEntries(paths.map((path) => [path, 'old\n'])),
+    );
+    const [, stale] = await stack.tools(
+      session,
+      inNotes('cat *'),
+      async () => {
+        for (const { id } of await store.list())
+          await store.update(id, { content: 'old\ntheirs\n' });
+        await store.create('/new', 'theirs\n');
+        return inNotes(
+          'echo mine >> appended; sed -i s/old/mine/ edited; echo mine | tee replaced > new; rm removed',
+        );
+      },
+      inNotes('echo merged > replaced; rm replaced.conflict-* new.conflict-*'),
+    );
+    assert.equal(stale.text.match(/your version was saved as/g).length, 2);
+    assert.deepEqual(await store.contents(), {
+      '/appended': 'old\ntheirs\nmine\n',
+      '/edited': 'mine\ntheirs\n',
+      '/new': 'theirs\n',
+      '/removed': 'old\ntheirs\n',
+      '/replaced': 'merged\n',
+    });
+  });
+
   test('what cannot be stored is named once, and is saved when it has been mended', async () => {
     const { store, session } = await mounted(stack, { '/big': 'small' });
     const [first, second] = await stack.tools(
@@ -230,7 +259,7 @@ describe('memory in sessions', () => {
   test('links, pipes and closed directories are neither followed nor taken for deletions', async () => {
     const contents = { '/link': 'L', '/pipe': 'P', '/closed/a': 'A', '/linked/b': 'B' };
     const { store, session } = await mounted(stack, contents);
-    const [first, second] = await stack.tools(
+    const [first, second, , last] = await stack.tools(
       session,
       inNotes(
         'ln -sf /etc/passwd link; rm -r pipe linked; mkfifo pipe; ln -s /workspace linked; chmod 0 closed',
@@ -239,10 +268,17 @@ describe('memory in sessions', () => {
         await store.create('/linked/c', 'C');
         return bash('ls /workspace; echo end');
       },
+      async () => {
+        assert.deepEqual(await changesOf(store, session), []);
+        return inNotes('rm linked');
+      },
+      inNotes('cat linked/*'),
     );
     assert.equal(first.text.match(/was not saved/g).length, 4);
     assert.equal(second.text.trim(), 'end');
-    assert.deepEqual(await store.contents(), { ...contents, '/linked/c': 'C' });
+    // With the link gone, the agent's deletion of what it had there counts, and the rest comes in.
+    assert.equal(last.text, 'C');
+    assert.deepEqual(await changesOf(store, session), ['deleted /linked/b']);
   });
 
   test('a memory whose name no file can have is left out, and kept', async () => {
