@@ -64,6 +64,10 @@ static bool advance(struct reader *reader)
 		return fail(reader->err, ERR_INVALID,
 			    "line %zu: YAML is indented with spaces, not tabs.",
 			    parser->problem_mark.line + 1);
+	if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '`')
+		return fail(reader->err, ERR_INVALID,
+			    "line %zu: nothing in YAML starts with `; remove a code fence, or quote the value.",
+			    parser->problem_mark.line + 1);
 	if (parser->context)
 		return fail(reader->err, ERR_INVALID, "line %zu: %s %s that starts on line %zu.",
 			    parser->problem_mark.line + 1, parser->problem, parser->context,
@@ -293,6 +297,21 @@ static bool read_stream(struct reader *reader)
 	return false;
 }
 
+/* Text from a web page has them, and the fault that one causes shows somewhere else. */
+static void blame_no_break_space(const char *text, size_t size, struct error *err)
+{
+	const char *found = g_strstr_len(text, (gssize)size, ":\xc2\xa0");
+	g_autofree char *fault = g_strdup(err->message);
+	size_t line = 1;
+
+	for (const char *at = text; found && at < found; at++)
+		line += *at == '\n';
+	if (found)
+		error_set(err, ERR_INVALID, NULL,
+			  "%s Line %zu has a no-break space after a colon, where YAML needs a plain one.",
+			  fault, line);
+}
+
 bool document_parse_yaml(struct document *doc, const char *text, size_t size, struct error *err)
 {
 	g_autoptr(GString) path = g_string_new(NULL);
@@ -310,9 +329,11 @@ bool document_parse_yaml(struct document *doc, const char *text, size_t size, st
 	yaml_event_delete(&reader.event);
 	yaml_parser_delete(&reader.parser);
 
-	if (!ok)
+	if (!ok) {
+		blame_no_break_space(text, size, err);
 		document_clear(doc);
-	else if (!doc->root)
+	} else if (!doc->root) {
 		doc->root = json_object_new_object();
+	}
 	return ok;
 }

@@ -40,7 +40,8 @@ static bool cut_out(const char *text, GString *out, struct error *err)
 			    "must start with a line of ---, then its name and description.");
 	for (line += strcspn(line, "\r\n"); *line && out->len <= MAX_HEADER_BYTES;) {
 		line += g_str_has_prefix(line, "\r\n") ? 2 : 1;
-		if (is_fence(line))
+		/* A YAML document that was pasted in brings a fence of its own. */
+		if (is_fence(line) && strchr(out->str, ':'))
 			return true;
 
 		size_t length = strcspn(line, "\r\n");

@@ -63,6 +63,11 @@ TEST(skill_header, takes_a_missing_name_from_the_folder)
 	assert_reads("---\ndescription: Hooks\n---", "Hooks");
 }
 
+TEST(skill_header, takes_what_was_pasted_in)
+{
+	assert_reads("---\n---\ndescription:\xc2\xa0Hooks\nname:\xc2\xa0set-up\n---\n", "Hooks");
+}
+
 TEST(skill_header, says_what_is_wrong)
 {
 	assert_refused("", "must start with");
