@@ -304,6 +304,7 @@ managed_agents_SOURCES = \
 	src/cli/commands/session_calls.c \
 	src/cli/commands/session_events.c \
 	src/cli/commands/settings.c \
+	src/cli/commands/skills.c \
 	src/cli/commands/start.c \
 	src/cli/commands/storage.c \
 	src/cli/commands/template.c \

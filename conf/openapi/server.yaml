@@ -90,7 +90,7 @@ ChangeEvent:
     change:
       resource:
         enum: [session, agent, environment, worker_key, api_key, settings, provider, model_preset,
-               price, budget, runner, file, memory_store, storage_connection]
+               price, budget, runner, file, memory_store, skill, storage_connection]
       id: string | null -- Null if it is not known which, as when one is created.
       status: string | null -- A session's new status, `requires_action` or `deleted`.
       created_at: Time

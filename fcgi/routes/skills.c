@@ -26,6 +26,11 @@ static const struct field list_query[] = {
 	{ 0 },
 };
 
+static const struct field file_query[] = {
+	{ MEMBER("path", FIELD_TEXT), .required = true, .doc = "Within the skill's folder." },
+	{ 0 },
+};
+
 /* A skill of one file can only be its SKILL.md. */
 static bool is_zip(const GPtrArray *parts)
 {
@@ -171,18 +176,47 @@ static bool handle_files(struct request *req, struct error *err)
 	       page_write(req->db, &skill_file_listing, version.pk, req->query, req->reply, err);
 }
 
+static bool open_bytes(const struct request *req, const struct skill_version *version, int *out,
+		       struct error *err)
+{
+	struct blob blob;
+
+	return blob_load(req->db, version->blob_pk, &blob, err) && blob_open(&blob, out, err);
+}
+
+static bool handle_read_file(struct request *req, struct error *err)
+{
+	const char *path = json_get_text(req->query, "path");
+	auto_fd int blob_fd = -1;
+	struct skill_version version;
+	struct skill_file file;
+
+	if (!path)
+		return fail_field(err, "path", "is required.");
+	if (!find_version(req, &version, err) ||
+	    !skill_version_find_file(req->db, version.pk, path, &file, err))
+		return false;
+	if (file.size_bytes > SKILL_FILE_MAX_BYTES)
+		return fail_field(err, "path", "has more than %d MiB. Download the version's zip.",
+				  SKILL_FILE_MAX_BYTES >> 20);
+	if (!open_bytes(req, &version, &blob_fd, err) ||
+	    !blob_read_range(blob_fd, file.offset, file.size_bytes, req->reply, err))
+		return false;
+	download_describe(req, basename(path), "application/octet-stream");
+	return true;
+}
+
 static bool handle_download(struct request *req, struct error *err)
 {
 	g_autoptr(GArray) files = NULL;
 	auto_fd int blob_fd = -1;
 	struct skill_version version;
-	struct blob blob;
 
 	if (!req->intake)
 		return fail(err, ERR_INTERNAL, "nginx asked the pool for a zip.");
 	if (!find_version(req, &version, err) ||
 	    !skill_version_load_files(req->db, version.pk, &files, err) ||
-	    !blob_load(req->db, version.blob_pk, &blob, err) || !blob_open(&blob, &blob_fd, err))
+	    !open_bytes(req, &version, &blob_fd, err))
 		return false;
 
 	g_autofree char *filename = g_strconcat(version.name, ".zip", NULL);
@@ -228,6 +262,8 @@ const struct route skill_routes[] = {
 	  .summary = "Delete a version of a skill" },
 	{ "GET", SKILL_VERSION "/files", handle_files, ACCESS_READ, .query = page_query,
 	  .reply = "[SkillFile]", .summary = "List the files of a version" },
+	{ "GET", SKILL_VERSION "/files/content", handle_read_file, ACCESS_READ, .query = file_query,
+	  .reply = "Bytes", .summary = "Read one file of a version, of up to 1 MiB" },
 	{ "GET", SKILL_VERSION "/content", handle_download, ACCESS_READ, .reply = "Bytes",
 	  .summary = "Download a version as a zip" },
 	{ "GET", "/v1/sessions/{session_id}/skills", handle_session_skills, ACCESS_READ,

@@ -65,9 +65,10 @@ static bool advance(struct reader *reader)
 			    "line %zu: YAML is indented with spaces, not tabs.",
 			    parser->problem_mark.line + 1);
 	if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '`')
-		return fail(reader->err, ERR_INVALID,
-			    "line %zu: nothing in YAML starts with `; remove a code fence, or quote the value.",
-			    parser->problem_mark.line + 1);
+		return fail(
+			reader->err, ERR_INVALID,
+			"line %zu: nothing in YAML starts with `; remove a code fence, or quote the value.",
+			parser->problem_mark.line + 1);
 	if (parser->context)
 		return fail(reader->err, ERR_INVALID, "line %zu: %s %s that starts on line %zu.",
 			    parser->problem_mark.line + 1, parser->problem, parser->context,
@@ -307,9 +308,10 @@ static void blame_no_break_space(const char *text, size_t size, struct error *er
 	for (const char *at = text; found && at < found; at++)
 		line += *at == '\n';
 	if (found)
-		error_set(err, ERR_INVALID, NULL,
-			  "%s Line %zu has a no-break space after a colon, where YAML needs a plain one.",
-			  fault, line);
+		error_set(
+			err, ERR_INVALID, NULL,
+			"%s Line %zu has a no-break space after a colon, where YAML needs a plain one.",
+			fault, line);
 }
 
 bool document_parse_yaml(struct document *doc, const char *text, size_t size, struct error *err)

@@ -106,6 +106,13 @@ bool skill_version_write(struct db *db, int64_t pk, GString *out, struct error *
 	return true;
 }
 
+static struct skill_file file_from_row(sqlite3_stmt *row)
+{
+	return (struct skill_file){ .is_executable = column_int(row, FILE_IS_EXECUTABLE),
+				    .offset = column_int(row, FILE_OFFSET),
+				    .size_bytes = column_int(row, FILE_SIZE) };
+}
+
 bool skill_version_load_files(struct db *db, int64_t pk, GArray **out, struct error *err)
 {
 	auto_stmt sqlite3_stmt *row =
@@ -114,17 +121,29 @@ bool skill_version_load_files(struct db *db, int64_t pk, GArray **out, struct er
 	enum query_step step;
 
 	while ((step = query_step(row, err)) == QUERY_ROW) {
-		struct skill_file file = { g_strdup(column_text(row, FILE_PATH)),
-					   column_int(row, FILE_IS_EXECUTABLE),
-					   column_int(row, FILE_OFFSET),
-					   column_int(row, FILE_SIZE) };
+		struct skill_file file = file_from_row(row);
 
+		file.path = g_strdup(column_text(row, FILE_PATH));
 		g_array_append_val(files, file);
 	}
 	if (step == QUERY_FAILED)
 		return false;
 	*out = g_steal_pointer(&files);
 	return true;
+}
+
+bool skill_version_find_file(struct db *db, int64_t pk, const char *path, struct skill_file *out,
+			     struct error *err)
+{
+	auto_stmt sqlite3_stmt *row = query_start(
+		db, SELECT_FILE " WHERE version_pk = ?1 AND path = ?2", ARGS(pk, path), err);
+	enum query_step step = query_step(row, err);
+
+	if (step == QUERY_DONE)
+		return fail(err, ERR_NOT_FOUND, "The version has no file %s.", path);
+	if (step == QUERY_ROW)
+		*out = file_from_row(row);
+	return step == QUERY_ROW;
 }
 
 static bool touch_skill(struct db *db, int64_t skill_pk, int64_t now_ms, struct error *err)

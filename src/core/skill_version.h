@@ -31,6 +31,9 @@ bool skill_version_find(struct db *db, int64_t project, const char *skill_id, co
 bool skill_version_write(struct db *db, int64_t pk, GString *out, struct error *err);
 /* An array of struct skill_file, which the caller owns. */
 bool skill_version_load_files(struct db *db, int64_t pk, GArray **out, struct error *err);
+/* Of one file. Its `path` is left NULL. */
+bool skill_version_find_file(struct db *db, int64_t pk, const char *path, struct skill_file *out,
+			     struct error *err);
 
 /* The package is stored and finished. `pk` may be NULL. */
 bool skill_version_add(struct db *db, int64_t skill_pk, struct skill_package *package, int64_t *pk,

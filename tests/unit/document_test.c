@@ -41,6 +41,8 @@ TEST(yaml, refuses_what_would_be_misread_and_gives_the_line)
 	assert_refused("a: &a [*a]", "line 1: *a does not refer");
 	assert_refused("a: 1\n---\nb: 2", "line 2: a second document");
 	assert_refused("a:\n  <<: 1", "<< takes a mapping");
+	assert_refused("```yaml\na: 1\n```", "remove a code fence");
+	assert_refused("a: 1\nb:\xc2\xa0x\nc: 3", "Line 2 has a no-break space");
 	assert_refused("- a", "line 1: expected `key: value`");
 	assert_refused("a: \xe9t\xe9", "UTF-8");
 }

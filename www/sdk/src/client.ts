@@ -9,6 +9,7 @@ import { JobRunner, PendingCalls, Runs } from './resources/runs.js';
 import { RuntimeControl } from './resources/runtime.js';
 import { Sessions } from './resources/sessions.js';
 import { RuntimeSettings } from './resources/settings.js';
+import { Skills } from './resources/skills.js';
 import { Budgets, Prices, Usage } from './resources/spending.js';
 import { StorageConnections } from './resources/storage.js';
 import { Transport, type Call, type ClientOptions } from './transport.js';
@@ -37,6 +38,7 @@ export class ManagedAgentsClient {
   readonly settings: RuntimeSettings;
   readonly signIn: SignIns;
   readonly storageConnections: StorageConnections;
+  readonly skills: Skills;
   readonly templates: Templates;
   readonly usage: Usage;
   readonly #transport: Transport;
@@ -66,6 +68,7 @@ export class ManagedAgentsClient {
     this.settings = new RuntimeSettings(transport);
     this.signIn = new SignIns(transport);
     this.storageConnections = new StorageConnections(transport);
+    this.skills = new Skills(transport);
     this.templates = new Templates(transport);
     this.usage = new Usage(transport);
   }

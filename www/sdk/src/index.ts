@@ -8,6 +8,7 @@ export type { DownloadOptions } from './download.js';
 export type { Page, PagePromise } from './page.js';
 export type { ChangesOptions } from './resources/monitoring.js';
 export type { EventQuery, SessionQuery } from './resources/sessions.js';
+export type { SkillCreateParams, SkillVersionParams } from './resources/skills.js';
 export type { ConnectionState, StreamOptions } from './stream/follow.js';
 export type { TailOptions } from './stream/tail.js';
 export type { TurnOptions } from './stream/turn.js';

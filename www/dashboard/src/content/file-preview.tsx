@@ -53,6 +53,10 @@ function Picture({ src, name }: { src: string; name: string }) {
   return isBroken ? <NoPreview /> : <img src={src} alt={name} onError={() => setBroken(true)} />;
 }
 
+/** As Markdown, it would be a rule and a heading. */
+const withFencedFrontMatter = (text: string) =>
+  text.replace(/^---\r?\n([^]*?)\r?\n---(?=\r?\n|$)/, '```yaml\n$1\n```');
+
 function Text({ text, name, size }: { text: string; name: string; size: number }) {
   const [view, setView] = useState<'formatted' | 'source'>('formatted');
   const language = languageOfPath(name) ?? '';
@@ -68,7 +72,11 @@ function Text({ text, name, size }: { text: string; name: string; size: number }
       {hasFormat && <Segmented label="View" options={VIEWS} value={view} onChange={setView} />}
       {!isFormatted && <CodeBlock code={text} language={language} lines={1000} />}
       {isFormatted &&
-        (isTable ? <CsvTable text={text} isPartial={isPartial} /> : <Markdown text={text} />)}
+        (isTable ? (
+          <CsvTable text={text} isPartial={isPartial} />
+        ) : (
+          <Markdown text={withFencedFrontMatter(text)} />
+        ))}
       {isPartial && !(isFormatted && isTable) && (
         <p className="muted">
           The first {formatBytes(MOST_TEXT_BYTES)} of {formatBytes(size)}.

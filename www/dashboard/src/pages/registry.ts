@@ -10,6 +10,7 @@ import {
   KeyRound,
   MessagesSquare,
   Plug,
+  Puzzle,
   Rocket,
   ScrollText,
   Search,
@@ -99,6 +100,17 @@ export const PAGES: PageEntry[] = [
       '/memory/:id/:view?': lazy(() => import('./memory/store')),
     },
     commands: { 'New memory store': '/memory?new=1' },
+  },
+  {
+    title: 'Skills',
+    path: '/skills',
+    icon: Puzzle,
+    group: 'Configure',
+    routes: {
+      '/skills': lazy(() => import('./skills/skills')),
+      '/skills/:id/:version?': lazy(() => import('./skills/skill')),
+    },
+    commands: { 'Upload a skill': '/skills?new=1' },
   },
   {
     title: 'Environments',

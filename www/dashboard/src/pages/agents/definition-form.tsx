@@ -3,6 +3,7 @@ import { client } from '@/api/client';
 import { useLive } from '@/api/queries';
 import { FieldRow, SelectField, TextField } from '@/ui/fields';
 import { type Definition, isMembers, modelOf, textOf, withMembers, withModel } from './definition';
+import { SkillFields } from './skill-fields';
 import { BuiltInTools, CustomTools } from './tool-fields';
 
 export interface DefinitionProps {
@@ -10,7 +11,7 @@ export interface DefinitionProps {
   onChange: (definition: Definition) => void;
 }
 
-const KNOWN_FIELDS = ['name', 'description', 'model', 'system', 'tools', 'max_turns'];
+const KNOWN_FIELDS = ['name', 'description', 'model', 'system', 'tools', 'skills', 'max_turns'];
 const EFFORTS = [
   { value: '', label: 'The model’s default' },
   { value: 'low', label: 'Low' },
@@ -85,6 +86,7 @@ export function DefinitionForm({ definition, onChange }: DefinitionProps) {
       </FieldRow>
       <TextField label="System prompt" rows={8} {...field('system')} />
       <BuiltInTools definition={definition} onChange={onChange} />
+      <SkillFields definition={definition} onChange={onChange} />
       <CustomTools definition={definition} onChange={onChange} />
       {others.length > 0 && (
         <p className="muted">
