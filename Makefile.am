@@ -278,6 +278,7 @@ managed_agents_SOURCES = \
 	src/cli/chat/narrator.c src/cli/chat/narrator.h \
 	src/cli/chat/prompt.c src/cli/chat/prompt.h \
 	src/cli/chat/requests.c src/cli/chat/requests.h \
+	src/cli/chat/staging.c src/cli/chat/staging.h \
 	src/cli/chat/turn.c src/cli/chat/turn.h \
 	src/cli/commands/api.c \
 	src/cli/commands/api_keys.c \
@@ -287,6 +288,7 @@ managed_agents_SOURCES = \
 	src/cli/commands/completion.c \
 	src/cli/commands/doctor.c \
 	src/cli/commands/environments.c \
+	src/cli/commands/files.c \
 	src/cli/commands/init.c src/cli/commands/init.h \
 	src/cli/commands/list.c \
 	src/cli/commands/logs.c \

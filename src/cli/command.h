@@ -19,7 +19,7 @@ enum shared_options {
 /* Has one of `subcommands`, `call` and `run`. */
 struct command {
 	const char *name;
-	const char *operands;	 /* such as "ID [NAME]", which also says how many it takes */
+	const char *operands;	 /* such as "ID [NAME]" or "PATH...", which says how many */
 	const char *summary;	 /* one line, without a full stop */
 	const char *description; /* paragraphs, with "\n" between them; may be NULL */
 	const char *examples;	 /* command lines and "# comments", with "\n" between them */

@@ -114,7 +114,8 @@ static bool match_operands(const struct command *command, char **given, char ***
 			   struct error *err)
 {
 	g_auto(GStrv) names = g_strsplit(command->operands ?: "", " ", -1);
-	unsigned most = g_strv_length(names), count = given ? g_strv_length(given) : 0;
+	unsigned named = g_strv_length(names), count = given ? g_strv_length(given) : 0;
+	unsigned most = named && strstr(names[named - 1], "...") ? MAX(named, count) : named;
 	g_autofree char **operands = g_new0(char *, most + 1);
 
 	if (count > most)
@@ -123,7 +124,7 @@ static bool match_operands(const struct command *command, char **given, char ***
 		return fail_usage(err, "%s is missing.", names[count]);
 	for (unsigned i = 0; i < count; i++) {
 		if (!*given[i])
-			return fail_usage(err, "%s is empty.", names[i]);
+			return fail_usage(err, "%s is empty.", names[MIN(i, named - 1)]);
 		operands[i] = given[i];
 	}
 	*out = g_steal_pointer(&operands);

@@ -22,6 +22,13 @@ static size_t on_body(char *bytes, size_t one, size_t size, void *data)
 	return size;
 }
 
+static size_t on_wanted(char *bytes, size_t one, size_t size, void *stream)
+{
+	size_t taken = fread(bytes, one, size, stream);
+
+	return ferror(stream) ? CURL_READFUNC_ABORT : taken;
+}
+
 static int on_progress(void *data, curl_off_t to_receive, curl_off_t received, curl_off_t to_send,
 		       curl_off_t sent)
 {
@@ -97,6 +104,8 @@ bool transfer_start_form(const char *path, const struct form_item *form, struct 
 		curl_mime_name(part, form->name);
 		if (form->text)
 			curl_mime_data(part, form->text, CURL_ZERO_TERMINATED);
+		else if (form->stream)
+			curl_mime_data_cb(part, -1, on_wanted, NULL, NULL, form->stream);
 		else
 			curl_mime_filedata(part, form->path);
 		if (form->filename)
@@ -166,7 +175,7 @@ static bool judge(const struct transfer *transfer, struct error *err)
 			server->url);
 	if (transfer->result == CURLE_URL_MALFORMAT)
 		return fail_usage(err, "The path cannot be part of a URL.");
-	if (transfer->result == CURLE_READ_ERROR)
+	if (transfer->result == CURLE_READ_ERROR || transfer->result == CURLE_ABORTED_BY_CALLBACK)
 		return fail(err, ERR_INVALID, "A file could not be read to its end.");
 	if (transfer->result != CURLE_OK)
 		return fail_unreachable(err, "The request to %s failed: %s.", server->url,

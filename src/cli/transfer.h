@@ -6,6 +6,8 @@
  */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/error.h"
 
 /* A stream has a comment every 15 s, and the slowest answer waits for a provider. */
@@ -26,11 +28,12 @@ struct transfer {
 	int64_t heard_ms;
 };
 
-/* One part of a multipart form, with `text` or `path`. A form ends with { 0 }. */
+/* One part of a multipart form, with one of `text`, `path` and `stream`. A form ends with { 0 }. */
 struct form_item {
 	const char *name;
 	const char *text;
-	const char *path;     /* of a file, which is read as it is sent */
+	const char *path; /* of a file, which is read as it is sent */
+	FILE *stream;
 	const char *filename; /* what the server is told; the default is the last part of `path` */
 };
 

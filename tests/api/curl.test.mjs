@@ -1,6 +1,8 @@
 // The dialect of /messages and /stop, typed at a shell.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { Session } from '../support/api.mjs';
+import { call } from '../support/model.mjs';
 import { execute } from '../support/server.mjs';
 import { sharedStack } from '../support/stack.mjs';
 
@@ -42,6 +44,24 @@ describe('curl', () => {
     await shell(`curl -X POST ${session}/archive`); // so that the stream has an end
     const resumed = await shell(`curl -N ${session}/events/stream -H "Last-Event-ID: 42"`);
     assert.deepEqual(resumed.match(/(?<=^id: )\d+/gm), ['43', '44', '45', '46', '47']);
+  });
+
+  test('curl uploads a file and mounts it in a session, whose agent reads it', async () => {
+    stack.server.write('notes.txt', 'Ship on Friday.');
+    const file = JSON.parse(
+      await shell(`cd ${stack.server.workspace}; curl -X POST $URL/v1/files \\
+        -F "file=@notes.txt"`),
+    );
+    const { id } = JSON.parse(
+      await shell(`curl -X POST $URL/v1/sessions ${JSON_HEADER} -d '{
+        "agent": "agent_assistant", "environment_id": "env_default",
+        "resources": [
+          { "type": "file", "file_id": "${file.id}", "mount_path": "/uploads/notes.txt" }
+        ] }'`),
+    );
+    const read = call('read', { file_path: '/uploads/notes.txt' });
+    const [result] = await stack.tools(new Session(stack.api, id), read);
+    assert.match(result.text, /Ship on Friday/);
   });
 
   test('a message that is not streamed is acknowledged, and its turn runs', async () => {

@@ -130,7 +130,7 @@ export class Api {
     const contract = contractOf(init.method, pathname);
     const type = response.headers.get('content-type')?.split(';')[0];
     if (!response.headers.get('request-id')) this.problems.push(`no request-id from ${url}`);
-    if (response.ok && !(init.body instanceof FormData))
+    if (response.ok && !(init.body instanceof FormData || init.duplex))
       this.problems.push(...contract.request(init.body));
     if (init.method === 'HEAD' || response.headers.has('content-disposition')) return response;
     if (type === 'text/event-stream') return this.#watchStream(response, contract);

@@ -21,6 +21,7 @@ bool request_session(const struct session_choice *choice, json_object **out, str
 {
 	g_autoptr(GString) body = g_string_new(NULL);
 	auto_json json_object *agents = NULL;
+	auto_staging staging *files = NULL;
 
 	if (!choice->agent_id && !client_list("/v1/agents?order=asc", 1, &agents, err))
 		return false;
@@ -36,6 +37,8 @@ bool request_session(const struct session_choice *choice, json_object **out, str
 	emit_text(body, "environment_id", choice->environment_id);
 	emit_text(body, "title", choice->title);
 	emit_array(body, "resources");
+	if (!staging_write_mounts(choice->files, &files, body, err))
+		return false;
 	for (char **store = choice->memory_stores; store && *store; store++)
 		write_memory_store(body, *store);
 	emit_array_end(body);
@@ -43,7 +46,8 @@ bool request_session(const struct session_choice *choice, json_object **out, str
 	return client_call("POST", "/v1/sessions", body->str, out, err);
 }
 
-bool request_message(const char *session_id, const char *text, json_object **out, struct error *err)
+bool request_message(const char *session_id, const char *text, const staging *files,
+		     json_object **out, struct error *err)
 {
 	g_autofree char *path = CLIENT_PATH("/v1/sessions/{}/messages", session_id);
 	g_autoptr(GString) body = g_string_new(NULL);
@@ -52,7 +56,10 @@ bool request_message(const char *session_id, const char *text, json_object **out
 	if (!g_utf8_validate(text, -1, NULL))
 		return fail(err, ERR_INVALID, "The message is not UTF-8 text.");
 	emit_object(body, NULL);
-	emit_text(body, "content", text);
+	if (files)
+		staging_write_content(files, text, body);
+	else
+		emit_text(body, "content", text);
 	emit_bool(body, "stream", false);
 	emit_object_end(body);
 	if (!client_call("POST", path, body->str, &answer, err))

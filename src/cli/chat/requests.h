@@ -1,11 +1,12 @@
 /* requests.h - what the commands that talk to agents ask of the server. The caller owns *out. */
 #pragma once
 
-#include "base/json.h"
+#include "cli/chat/staging.h"
 
 /* Any member may be NULL. Without an agent, it takes the oldest. */
 struct session_choice {
 	char *agent_id, *environment_id, *title;
+	char **files;	      /* each is "PATH[:MOUNT]" */
 	char **memory_stores; /* each an id, which may end in ":ro" */
 };
 
@@ -16,9 +17,9 @@ struct session_choice {
 /* clang-format on */
 
 bool request_session(const struct session_choice *choice, json_object **out, struct error *err);
-/* Returns once the server has the message. *out is its event. */
-bool request_message(const char *session_id, const char *text, json_object **out,
-		     struct error *err);
+/* Returns once the server has the message. *out is its event. `files` may be NULL. */
+bool request_message(const char *session_id, const char *text, const staging *files,
+		     json_object **out, struct error *err);
 /* `events` are the items of a JSON array. `out` may be NULL. */
 bool request_events(const char *session_id, const char *events, json_object **out,
 		    struct error *err);

@@ -44,7 +44,8 @@ static bool send_message(struct watch *watch, struct error *err)
 {
 	auto_json json_object *event = NULL;
 
-	if (!request_message(watch->turn->session_id, watch->turn->message, &event, err))
+	if (!request_message(watch->turn->session_id, watch->turn->message, watch->turn->files,
+			     &event, err))
 		return false;
 	watch->message_seq = json_get_int(event, "seq");
 	/* Behind calls that wait, a message is queued and no event follows. */

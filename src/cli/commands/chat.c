@@ -13,12 +13,14 @@
 
 enum { RECALLED_MESSAGES = 100 };
 
-static char *message, *resumed_id;
+static char *message, *resumed_id, **attached;
+static staging *unsent_files;
 static struct session_choice choice;
 
 static const GOptionEntry options[] = {
 	{ "message", 'm', 0, G_OPTION_ARG_FILENAME, &message, "Send one message, then exit",
 	  "TEXT" },
+	ATTACH_OPTION(&attached, "the first message"),
 	{ "session", 's', 0, G_OPTION_ARG_FILENAME, &resumed_id, "Go on with this session", "ID" },
 	MEMORY_OPTION(choice),
 	{ "environment", 'e', 0, G_OPTION_ARG_FILENAME, &choice.environment_id,
@@ -28,7 +30,9 @@ static const GOptionEntry options[] = {
 
 static bool say(const char *session_id, const char *text, struct error *err)
 {
-	return turn_take(&(struct turn){ session_id, text, .answer = approval_ask }, err);
+	auto_staging staging *files = text ? g_steal_pointer(&unsent_files) : NULL;
+
+	return turn_take(&(struct turn){ session_id, text, approval_ask, .files = files }, err);
 }
 
 static bool say_each_line(const char *session_id, struct error *err)
@@ -122,13 +126,10 @@ static bool converse(const char *session_id, struct error *err)
 	return true;
 }
 
-static bool run(char **operands, struct error *err)
+static bool chat(struct error *err)
 {
 	auto_json json_object *session = NULL;
 
-	choice.agent_id = operands[0];
-	if (resumed_id && (choice.agent_id || choice.environment_id || choice.memory_stores))
-		return fail_usage(err, "A session has its agent, environment and memory already.");
 	if (!resumed_id && !request_session(&choice, &session, err))
 		return false;
 
@@ -145,6 +146,18 @@ static bool run(char **operands, struct error *err)
 	return ok;
 }
 
+static bool run(char **operands, struct error *err)
+{
+	choice.agent_id = operands[0];
+	if (resumed_id && (choice.agent_id || choice.environment_id || choice.memory_stores))
+		return fail_usage(err, "A session has its agent, environment and memory already.");
+
+	bool ok = staging_upload(attached, &unsent_files, err) && chat(err);
+
+	staging_discard(&unsent_files);
+	return ok;
+}
+
 const struct command chat_command = {
 	.name = "chat",
 	.operands = "[AGENT_ID]",
@@ -157,6 +170,7 @@ const struct command chat_command = {
 		"approval is denied.",
 	.examples = "managed-agents chat\n"
 		    "managed-agents chat agent_assistant --message \"hello\"\n"
+		    "managed-agents chat --attach sales.csv\n"
 		    "managed-agents chat --session SESSION_ID",
 	.options = options,
 	.takes = TAKES_SERVER,

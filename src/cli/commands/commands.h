@@ -10,6 +10,7 @@ extern const struct command chat_command;
 extern const struct command completion_command;
 extern const struct command doctor_command;
 extern const struct command environments_command;
+extern const struct command files_command;
 extern const struct command init_command;
 extern const struct command list_command;
 extern const struct command logs_command;

@@ -19,6 +19,8 @@ static const GOptionEntry create_options[] = {
 	  "The environment (env_default)", "ID" },
 	MEMORY_OPTION(choice),
 	{ "title", 't', 0, G_OPTION_ARG_FILENAME, &choice.title, "A title for lists", "TEXT" },
+	{ "file", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &choice.files,
+	  "Mount this file below /uploads, at MOUNT (its name); may be repeated", "PATH[:MOUNT]" },
 	{ 0 },
 };
 
@@ -35,18 +37,20 @@ static bool run_create(char **operands, struct error *err)
 static const struct command create = {
 	.name = "create",
 	.summary = "Start a session, and print its id",
-	.examples = "managed-agents session create --agent agent_assistant",
+	.examples = "managed-agents session create --agent agent_assistant\n"
+		    "managed-agents session create --file notes.txt --file q3.csv:data/sales.csv",
 	.options = create_options,
 	.takes = TAKES_API,
 	.run = run_create,
 };
 
-static char *message;
+static char *message, **attached;
 static gboolean no_stream;
 
 static const GOptionEntry message_options[] = {
 	{ "message", 'm', 0, G_OPTION_ARG_FILENAME, &message, "The message (all of standard input)",
 	  "TEXT" },
+	ATTACH_OPTION(&attached, "the message"),
 	{ "no-stream", 0, 0, G_OPTION_ARG_NONE, &no_stream,
 	  "Return as soon as the server has the message", NULL },
 	{ 0 },
@@ -70,16 +74,19 @@ static bool run_message(char **operands, struct error *err)
 {
 	g_autofree char *piped = NULL;
 	auto_json json_object *event = NULL;
+	auto_staging staging *files = NULL;
 
 	if (!message && isatty(STDIN_FILENO))
 		return fail_usage(err, "Give the message with --message, or on standard input.");
 	if (!message && !input_read("-", &piped, err))
 		return false;
+	if (!staging_upload(attached, &files, err))
+		return false;
 	if (!no_stream)
 		return turn_take(&(struct turn){ operands[0], message ?: piped, leave_waiting,
-						 view_wants_json() },
+						 view_wants_json(), files },
 				 err);
-	if (!request_message(operands[0], message ?: piped, &event, err))
+	if (!request_message(operands[0], message ?: piped, files, &event, err))
 		return false;
 	view_result(event, "Accepted %s", json_get_text(event, "id"));
 	return true;
@@ -164,6 +171,6 @@ const struct command session_command = {
 	.name = "session",
 	.summary = "Start, follow and end sessions",
 	SUBCOMMANDS(&create, &send_message, &list, &session_inspect_command, &session_tail_command,
-		    &session_logs_command, &session_pending_command, &session_approve_command,
-		    &session_deny_command, &stop, &archive, &delete),
+		    &session_logs_command, &session_outputs_command, &session_pending_command,
+		    &session_approve_command, &session_deny_command, &stop, &archive, &delete),
 };

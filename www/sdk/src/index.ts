@@ -6,6 +6,7 @@ export {
 } from './errors.js';
 export type { DownloadOptions } from './download.js';
 export type { Page, PagePromise } from './page.js';
+export type { FileCreateParams, FileUploadParams } from './resources/files.js';
 export type { ChangesOptions } from './resources/monitoring.js';
 export type { EventQuery, SessionQuery } from './resources/sessions.js';
 export type { SkillCreateParams, SkillVersionParams } from './resources/skills.js';

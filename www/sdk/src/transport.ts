@@ -86,7 +86,10 @@ export class Transport {
   }
 
   /** Resolves when the bytes begin to come. The caller has to read or cancel them. */
-  download<P extends PathFor<'get'>>(path: P, call: Call<never, QueryOf<P>> & DownloadOptions) {
+  async download<P extends PathFor<'get'>>(
+    path: P,
+    call: Call<never, QueryOf<P>> & DownloadOptions,
+  ) {
     const headers = { ...call.headers, ...rangeHeader(call.range) };
     return this.#retrying(call, async () => {
       const { response, exchange } = await this.open('get', path, { ...(call as Call), headers });

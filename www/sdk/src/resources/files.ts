@@ -14,6 +14,16 @@ export interface FileUploadParams {
   expires_in_seconds?: number | undefined;
 }
 
+export interface FileCreateParams {
+  name: string;
+  content: string;
+  encoding?: 'utf8' | 'base64' | undefined;
+  /** By default, the server goes by the name. */
+  media_type?: string | undefined;
+}
+
+const fromBase64 = (text: string) => Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
+
 export class Files extends Resource {
   /** Uploads; or, with `scope_id`, the outputs of that session. */
   list(query?: QueryOf<'/v1/files'>, options?: RequestOptions): PagePromise<FileMetadata> {
@@ -33,6 +43,15 @@ export class Files extends Resource {
     if (expires_in_seconds !== undefined) body.set('expires_in_seconds', `${expires_in_seconds}`);
     body.set('file', file, name);
     return this.transport.upload('/v1/files', { ...options, body });
+  }
+
+  /** Uploads what is in a string. */
+  async create(
+    { name, content, encoding, media_type = '' }: FileCreateParams,
+    options?: UploadOptions,
+  ): Promise<FileMetadata> {
+    const bytes = encoding === 'base64' ? fromBase64(content) : content;
+    return this.upload({ name, file: new Blob([bytes], { type: media_type }) }, options);
   }
 
   /** Resolves when the bytes begin to come. Read its `body` as a stream, or cancel it. */

@@ -1,3 +1,4 @@
+import { ManagedAgentsApiError } from '../errors.js';
 import type { PagePromise } from '../page.js';
 import { streamTail, type TailOptions } from '../stream/tail.js';
 import { streamTurn, type TurnOptions } from '../stream/turn.js';
@@ -5,6 +6,7 @@ import type { RequestOptions } from '../transport.js';
 import type {
   Content,
   Deleted,
+  FileMetadata,
   InputEvent,
   ResultBlock,
   SearchResult,
@@ -17,7 +19,9 @@ import type {
   TurnEvent,
 } from '../types.js';
 import type { BodyOf, QueryOf } from '../wire.js';
+import { Files } from './files.js';
 import { Resource } from './resource.js';
+import { SessionResources } from './session-resources.js';
 
 export type SessionQuery = QueryOf<'/v1/sessions'> & { agentId?: string | undefined };
 export type EventQuery = QueryOf<'/v1/sessions/{session_id}/events'> & {
@@ -25,6 +29,9 @@ export type EventQuery = QueryOf<'/v1/sessions/{session_id}/events'> & {
 };
 
 export class Sessions extends Resource {
+  readonly resources = new SessionResources(this.transport);
+  readonly #files = new Files(this.transport);
+
   list({ agentId, ...query }: SessionQuery = {}, options?: RequestOptions): PagePromise<Session> {
     return this.transport.list('/v1/sessions', {
       ...options,
@@ -121,6 +128,18 @@ export class Sessions extends Resource {
       ids: [id, threadId],
       query,
     });
+  }
+
+  /** What the agent has written to /mnt/session/outputs. */
+  artifacts(id: string, options?: RequestOptions): PagePromise<FileMetadata> {
+    return this.#files.list({ scope_id: id }, options);
+  }
+
+  async artifactText(id: string, fileId: string, options?: RequestOptions): Promise<string> {
+    const { data } = await this.#files.list({ scope_id: id, ids: [fileId] }, options);
+    if (data.length) return this.#files.text(fileId, options);
+    const error = { type: 'not_found', message: `The session ${id} has no file ${fileId}.` };
+    throw new ManagedAgentsApiError(404, JSON.stringify({ type: 'error', error }));
   }
 
   sendEvents(id: string, events: InputEvent[], options?: RequestOptions): Promise<SentEvents> {
