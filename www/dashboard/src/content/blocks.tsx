@@ -3,6 +3,7 @@ import { FileText } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { EventOf } from 'managed-agents/sdk';
 import { Json, Output } from './code-block';
+import { AttachedFile } from './file-chip';
 import { ExternalLink, RemoteImage } from './links';
 import './blocks.css';
 
@@ -31,6 +32,7 @@ function Document({ source, title }: Extract<Block, { type: 'document' }>) {
       {name}
     </>
   );
+  if (source.type === 'file') return <AttachedFile id={source.file_id} />;
   if (source.type === 'url') return <ExternalLink href={source.url}>{label}</ExternalLink>;
   if (source.type === 'text') return <Output code={source.data} lines={8} />;
   return (
@@ -58,6 +60,7 @@ export function Blocks({ content, children: renderText }: BlocksProps) {
       case 'document':
         return <Document {...block} />;
       case 'image':
+        if (block.source.type === 'file') return <AttachedFile id={block.source.file_id} />;
         if (block.source.type === 'url') return <RemoteImage url={block.source.url} />;
         return <InlineImage src={`data:${block.source.media_type};base64,${block.source.data}`} />;
       default:

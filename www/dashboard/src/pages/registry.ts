@@ -5,6 +5,7 @@ import {
   Box,
   Brain,
   Cpu,
+  Files,
   Gauge,
   Inbox,
   KeyRound,
@@ -87,6 +88,14 @@ export const PAGES: PageEntry[] = [
       '/agents/:id/:view?': lazy(() => import('./agents/agent')),
     },
     commands: { 'New agent': '/agents/new' },
+  },
+  {
+    title: 'Files',
+    path: '/files',
+    icon: Files,
+    group: 'Work',
+    key: 'f',
+    routes: { '/files': lazy(() => import('./files/files')) },
   },
   {
     title: 'Memory',

@@ -6,10 +6,13 @@ import { useLive } from '@/api/queries';
 import { useAgents } from '@/api/resources';
 import { useSearchParam } from '@/lib/use-search-param';
 import { LinkButton } from '@/ui/button';
+import { DropZone } from '@/ui/drop-zone';
 import { FieldRow, SelectField, TextField } from '@/ui/fields';
 import { Form, FormActions, useForm } from '@/ui/form';
 import { Page } from '@/ui/page';
 import { Empty, Loaded } from '@/ui/states';
+import { useAttachments } from '../files/attachments';
+import { FileFields, mountsOf } from '../files/file-fields';
 import { StoreFields, useStoreChoice } from '../memory/store-fields';
 import { submitOnEnter } from './transcript/submit-on-enter';
 
@@ -32,6 +35,7 @@ function SessionForm({ agents, first }: { agents: Agent[]; first: Agent }) {
     title: '',
     message: '',
   });
+  const files = useAttachments('new');
   const stores = useStoreChoice();
   const environments = useLive({
     key: ['environments', 'all'],
@@ -45,9 +49,10 @@ function SessionForm({ agents, first }: { agents: Agent[]; first: Agent }) {
       agent: values.agent,
       environment_id: values.environment_id,
       title: values.title.trim() || titleFrom(text) || undefined,
-      resources: stores.value,
+      resources: [...stores.value, ...mountsOf(files)],
       initial_events: text ? [{ type: 'user.message', content: [{ type: 'text', text }] }] : [],
     });
+    files.remove(files.ready);
     navigate(`/sessions/${id}`, { replace: true });
   }
 
@@ -66,16 +71,19 @@ function SessionForm({ agents, first }: { agents: Agent[]; first: Agent }) {
           {...field('environment_id')}
         />
       </FieldRow>
-      <div onKeyDown={submitOnEnter}>
-        <TextField
-          label="Message"
-          placeholder="What should the agent do?"
-          hint="Enter starts the session. Shift and Enter make a new line."
-          rows={6}
-          autoFocus
-          {...field('message')}
-        />
-      </div>
+      <DropZone className="stack" label="Drop to give to the agent" onFiles={files.add}>
+        <div onKeyDown={submitOnEnter}>
+          <TextField
+            label="Message"
+            placeholder="What should the agent do?"
+            hint="Enter starts the session. Shift and Enter make a new line."
+            rows={6}
+            autoFocus
+            {...field('message')}
+          />
+        </div>
+        <FileFields attachments={files} />
+      </DropZone>
       <TextField
         label="Title"
         placeholder="By default, the message’s first line"

@@ -1,4 +1,4 @@
-import { Bot, Bug, MessageSquare } from 'lucide-react';
+import { Bot, Bug, Files, MessageSquare } from 'lucide-react';
 import type { Session } from 'managed-agents/sdk';
 import { lazy, Suspense } from 'react';
 import { Link, useLocation, useParams } from 'wouter';
@@ -8,6 +8,7 @@ import { Button } from '@/ui/button';
 import { Page } from '@/ui/page';
 import { Failure, Notice, Skeleton } from '@/ui/states';
 import { Tabs } from '@/ui/tabs';
+import { AttachmentArea } from '../files/attachments';
 import { SessionMenu, titleOf } from './actions';
 import { useSessionLog } from './log/use-session-log';
 import { useSession } from './queries';
@@ -16,11 +17,13 @@ import { TranscriptView } from './transcript/view';
 import './session.css';
 
 const DebugView = lazy(() => import('./debug/view'));
+const FilesView = lazy(() => import('../files/session-files'));
 
 const PARENT = { title: 'Sessions', href: '/sessions' };
 const NANO_USD_A_CENT = 1e7;
 const VIEWS = [
   { value: 'transcript', label: 'Transcript', icon: MessageSquare },
+  { value: 'files', label: 'Files', icon: Files },
   { value: 'debug', label: 'Debug', icon: Bug },
 ];
 
@@ -58,7 +61,7 @@ function SessionPage({ id, view, panel }: { id: string; view?: string; panel?: s
   }
 
   const activity = log.activity ?? session.status;
-  const isDebug = view === 'debug';
+  const shown = VIEWS.find(({ value }) => value === view)?.value ?? 'transcript';
   return (
     <Page
       title={titleOf(session)}
@@ -75,8 +78,10 @@ function SessionPage({ id, view, panel }: { id: string; view?: string; panel?: s
           <Tabs
             label="View"
             options={VIEWS}
-            value={isDebug ? 'debug' : 'transcript'}
-            onChange={(next) => navigate(`/sessions/${id}${next === 'debug' ? '/debug' : ''}`)}
+            value={shown}
+            onChange={(next) =>
+              navigate(`/sessions/${id}${next === 'transcript' ? '' : `/${next}`}`)
+            }
           />
           <Facts session={session} />
         </>
@@ -93,13 +98,15 @@ function SessionPage({ id, view, panel }: { id: string; view?: string; panel?: s
           </Notice>
         </div>
       )}
-      {isDebug ? (
-        <Suspense fallback={<Skeleton />}>
-          <DebugView session={session} log={log} panel={panel} />
-        </Suspense>
-      ) : (
-        <TranscriptView session={session} log={log} activity={activity} />
+      {shown === 'transcript' && (
+        <AttachmentArea session={session}>
+          <TranscriptView session={session} log={log} activity={activity} />
+        </AttachmentArea>
       )}
+      <Suspense key={shown} fallback={<Skeleton />}>
+        {shown === 'files' && <FilesView session={session} />}
+        {shown === 'debug' && <DebugView session={session} log={log} panel={panel} />}
+      </Suspense>
     </Page>
   );
 }

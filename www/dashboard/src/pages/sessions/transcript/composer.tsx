@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { ArrowUp, CircleStop } from 'lucide-react';
+import { ArrowUp, CircleStop, Paperclip } from 'lucide-react';
 import { type SubmitEvent, useRef } from 'react';
 import { client } from '@/api/client';
 import { messageOf } from '@/api/errors';
@@ -7,7 +7,9 @@ import { useAction } from '@/api/queries';
 import { useDraft } from '@/lib/use-draft';
 import { useShortcut } from '@/lib/use-shortcut';
 import { Button, IconButton } from '@/ui/button';
+import { PickButton } from '@/ui/drop-zone';
 import { Notice } from '@/ui/states';
+import { AttachmentList, contentOf, useAttachments, type Ready } from '../../files/attachments';
 import type { Activity } from '../log/fold';
 import { submitOnEnter } from './submit-on-enter';
 import './composer.css';
@@ -19,31 +21,44 @@ interface ComposerProps {
   onSent: () => void;
 }
 
+interface Message {
+  text: string;
+  files: Ready[];
+  idempotencyKey: string;
+}
+
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+const isSame = (one: Message, other: Omit<Message, 'idempotencyKey'>) =>
+  JSON.stringify([one.text, one.files]) === JSON.stringify([other.text, other.files]);
 
 export function Composer({ sessionId, agentName, activity, onSent }: ComposerProps) {
   const [draft = '', setDraft, readDraft] = useDraft<string>(sessionId);
   const textarea = useRef<HTMLTextAreaElement>(null);
+  const attachments = useAttachments(sessionId);
   const interrupt = useAction(() => client.sessions.interrupt(sessionId));
   const send = useMutation({
-    mutationFn: ({ text, idempotencyKey }: { text: string; idempotencyKey: string }) =>
-      client.sessions.sendMessage(sessionId, text, { idempotencyKey }),
+    mutationFn: ({ text, files, idempotencyKey }: Message) =>
+      client.sessions.sendMessage(sessionId, contentOf(text, files), { idempotencyKey }),
     // The text stays until the server has it. What was typed meanwhile stays longer.
-    onSuccess(_, { text }) {
+    onSuccess(_, { text, files }) {
+      attachments.remove(files);
       const now = readDraft();
       if (now?.startsWith(text)) setDraft(now.slice(text.length));
       onSent();
     },
   });
   const isInTurn = activity !== 'idle';
+  const files = attachments.ready;
+  const canSend = (draft.trim() !== '' || files.length > 0) && !attachments.isUploading;
   useShortcut('r', () => textarea.current?.focus());
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (!draft.trim() || send.isPending) return;
+    if (!canSend || send.isPending) return;
     // It may be only the answer that was lost, so a repeat carries the same key.
-    const isRepeat = send.isError && send.variables.text === draft;
-    send.mutate(isRepeat ? send.variables : { text: draft, idempotencyKey: newKey() });
+    const isRepeat = send.isError && isSame(send.variables, { text: draft, files });
+    send.mutate(isRepeat ? send.variables : { text: draft, files, idempotencyKey: newKey() });
   }
 
   return (
@@ -54,6 +69,7 @@ export function Composer({ sessionId, agentName, activity, onSent }: ComposerPro
         </Notice>
       )}
       <form className="input composer" onSubmit={submit}>
+        <AttachmentList attachments={attachments} />
         <textarea
           ref={textarea}
           aria-label="Message"
@@ -65,6 +81,16 @@ export function Composer({ sessionId, agentName, activity, onSent }: ComposerPro
           onKeyDown={submitOnEnter}
         />
         <div className="row">
+          <PickButton
+            className="composer-attach"
+            variant="ghost"
+            size="small"
+            icon={Paperclip}
+            aria-label="Attach files"
+            title="Attach files"
+            data-square
+            onFiles={attachments.add}
+          />
           <span className="composer-hint wide-only">
             <kbd>Enter</kbd> sends <kbd>Shift</kbd>
             <kbd>Enter</kbd> makes a new line
@@ -86,7 +112,7 @@ export function Composer({ sessionId, agentName, activity, onSent }: ComposerPro
             size="small"
             icon={ArrowUp}
             busy={send.isPending}
-            disabled={!draft.trim()}
+            disabled={!canSend}
           />
         </div>
       </form>
