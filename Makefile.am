@@ -67,6 +67,7 @@ libcore_a_SOURCES = \
 	src/core/environment_config.c src/core/environment_config.h \
 	src/core/event.c src/core/event.h \
 	src/core/file.c src/core/file.h \
+	src/core/fork.c src/core/fork.h \
 	src/core/idempotency.c src/core/idempotency.h \
 	src/core/import.c src/core/import.h \
 	src/core/input.c src/core/input.h \
@@ -109,6 +110,8 @@ libcore_a_SOURCES = \
 	src/core/skill_package.c src/core/skill_package.h \
 	src/core/skill_seed.c src/core/skill_seed.h \
 	src/core/skill_version.c src/core/skill_version.h \
+	src/core/snapshot.c src/core/snapshot.h \
+	src/core/snapshot_entry.c src/core/snapshot_entry.h \
 	src/core/stack.c src/core/stack.h \
 	src/core/status.c src/core/status.h \
 	src/core/storage.c src/core/storage.h \
@@ -179,6 +182,7 @@ libfront_a_SOURCES = \
 	fcgi/routes/settings.c \
 	fcgi/routes/sign_in.c \
 	fcgi/routes/skills.c \
+	fcgi/routes/snapshots.c \
 	fcgi/routes/spending.c \
 	fcgi/routes/storage.c \
 	fcgi/routes/templates.c \
@@ -236,11 +240,20 @@ libjobs_a_SOURCES = \
 	jobs/sandbox/seccomp_filter.c jobs/sandbox/seccomp_filter.h \
 	jobs/sandbox/shelf.c jobs/sandbox/shelf.h \
 	jobs/sandbox/transfer.c jobs/sandbox/transfer.h \
+	jobs/snapshots/capture.c jobs/snapshots/capture.h \
+	jobs/snapshots/changes.c jobs/snapshots/changes.h \
+	jobs/snapshots/curator.c jobs/snapshots/curator.h \
+	jobs/snapshots/manifest.c jobs/snapshots/manifest.h \
+	jobs/snapshots/pack.c jobs/snapshots/pack.h \
+	jobs/snapshots/restore.c jobs/snapshots/restore.h \
+	jobs/snapshots/take.c jobs/snapshots/take.h \
+	jobs/snapshots/work.c jobs/snapshots/work.h \
 	jobs/storage/evictor.c jobs/storage/evictor.h \
 	jobs/storage/mirror.c jobs/storage/mirror.h \
 	jobs/storage/remote.c jobs/storage/remote.h \
 	jobs/storage/trial.c jobs/storage/trial.h \
 	jobs/tasks/eraser.c jobs/tasks/eraser.h \
+	jobs/tasks/forking.c jobs/tasks/forking.h \
 	jobs/tasks/indexer.c jobs/tasks/indexer.h \
 	jobs/tasks/sweeper.c jobs/tasks/sweeper.h \
 	jobs/tasks/teardown.c jobs/tasks/teardown.h \
@@ -305,8 +318,10 @@ managed_agents_SOURCES = \
 	src/cli/commands/session.c src/cli/commands/session.h \
 	src/cli/commands/session_calls.c \
 	src/cli/commands/session_events.c \
+	src/cli/commands/session_fork.c \
 	src/cli/commands/settings.c \
 	src/cli/commands/skills.c \
+	src/cli/commands/snapshots.c \
 	src/cli/commands/start.c \
 	src/cli/commands/storage.c \
 	src/cli/commands/template.c \
@@ -374,6 +389,7 @@ OPENAPI_FILES = conf/openapi/agents.yaml conf/openapi/common.yaml conf/openapi/e
 	conf/openapi/events.yaml conf/openapi/files.yaml conf/openapi/frame.yaml conf/openapi/runs.yaml \
 	conf/openapi/memory.yaml \
 	conf/openapi/server.yaml conf/openapi/sessions.yaml conf/openapi/settings.yaml \
+	conf/openapi/snapshots.yaml \
 	conf/openapi/skills.yaml conf/openapi/spellings.yaml conf/openapi/spending.yaml
 fcgi/openapi/openapi.$(OBJEXT): $(OPENAPI_FILES)
 TEMPLATE_FILES = \

@@ -3,14 +3,14 @@
 #include <string.h>
 
 static const struct route *const tables[] = {
-	agent_routes,	    session_routes,    event_routes,	about_routes,
-	agent_check_routes, api_key_routes,    change_routes,	environment_routes,
-	file_routes,	    log_routes,	       memory_routes,	memory_store_routes,
-	metrics_routes,	    openapi_routes,    preset_routes,	provider_routes,
-	resource_routes,    run_routes,	       runner_routes,	runtime_routes,
-	search_routes,	    settings_routes,   sign_in_routes,	skill_routes,
-	spending_routes,    storage_routes,    template_routes, thread_routes,
-	upkeep_routes,	    worker_key_routes,
+	agent_routes,	    session_routes,  event_routes,	about_routes,
+	agent_check_routes, api_key_routes,  change_routes,	environment_routes,
+	file_routes,	    log_routes,	     memory_routes,	memory_store_routes,
+	metrics_routes,	    openapi_routes,  preset_routes,	provider_routes,
+	resource_routes,    run_routes,	     runner_routes,	runtime_routes,
+	search_routes,	    settings_routes, sign_in_routes,	skill_routes,
+	snapshot_routes,    spending_routes, storage_routes,	template_routes,
+	thread_routes,	    upkeep_routes,   worker_key_routes,
 };
 
 const struct route *route_at(size_t index)

@@ -60,6 +60,7 @@ extern const struct route session_routes[];
 extern const struct route settings_routes[];
 extern const struct route sign_in_routes[];
 extern const struct route skill_routes[];
+extern const struct route snapshot_routes[];
 extern const struct route spending_routes[];
 extern const struct route storage_routes[];
 extern const struct route template_routes[];

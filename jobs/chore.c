@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "jobs/snapshots/pack.h"
 #include "jobs/storage/evictor.h"
 #include "jobs/storage/mirror.h"
 #include "jobs/tasks/eraser.h"
@@ -19,7 +20,7 @@ static struct rota {
 	{ .chore = &indexer_chore },	    { .chore = &indexer_scrub_chore },
 	{ .chore = &mirror_upload_chore },  { .chore = &mirror_delete_chore },
 	{ .chore = &mirror_recheck_chore }, { .chore = &evictor_chore },
-	{ .chore = &eraser_chore },
+	{ .chore = &eraser_chore },	    { .chore = &pack_chore },
 };
 
 static void note_failure(struct rota *rota, const struct error *err)

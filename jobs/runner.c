@@ -26,6 +26,7 @@
 #include "jobs/net/http.h"
 #include "jobs/sandbox/fleet.h"
 #include "jobs/sandbox/launcher.h"
+#include "jobs/snapshots/curator.h"
 #include "jobs/worker.h"
 
 enum {
@@ -88,7 +89,9 @@ static void take_notice(struct db *db)
 	ssize_t size =
 		channel_receive(STACK_FD_INBOX, &message, sizeof(message), &pipe, 1, MSG_DONTWAIT);
 
-	if (size == sizeof(message.notice) && !message.notice.thread_pk)
+	if (size == sizeof(message.notice) && message.notice.snapshot_session_pk)
+		curator_wake(message.notice.snapshot_session_pk);
+	else if (size == sizeof(message.notice) && !message.notice.thread_pk)
 		apply_limits(db);
 	else if (size == sizeof(message.notice))
 		worker_wake(message.notice.thread_pk, message.notice.interrupted_run_pk);
@@ -129,7 +132,7 @@ static bool dispatch(struct dispatcher *dispatcher, int64_t timeout_ms)
 		apply_limits(dispatcher->db);
 		workers_cancel_overdue();
 		chores_poll(dispatcher->db);
-		if (!wake_due_runs(dispatcher->db, &err))
+		if (!wake_due_runs(dispatcher->db, &err) || !curator_poll(dispatcher->db, &err))
 			log_error("Cannot look for runs: %s", err.message);
 	}
 	if (poll(polls, POLL_COUNT, (int)MIN(timeout_ms, dispatcher->next_poll_ms - now_ms)) <= 0)
@@ -185,6 +188,7 @@ int main(int argc, char **argv)
 	ledger_init();
 	http_init();
 	workers_init();
+	curator_init();
 	errands_init();
 
 	struct dispatcher dispatcher = {

@@ -9,6 +9,7 @@
 #include "jobs/fair_queue.h"
 #include "jobs/ledger.h"
 #include "jobs/loop/turn.h"
+#include "jobs/tasks/forking.h"
 #include "jobs/tasks/teardown.h"
 
 enum { THREADS_BESIDE_TURNS = 64, MAX_IDLE_THREADS = 8 };
@@ -17,6 +18,7 @@ static job_executor *const executors[] = {
 	[RUN_TURN] = turn_execute,
 	[RUN_STOP_SANDBOX] = teardown_stop_sandbox,
 	[RUN_PURGE_SESSION] = teardown_purge_session,
+	[RUN_FORK] = forking_execute,
 };
 
 struct worker {

@@ -98,7 +98,8 @@ CREATE TABLE session (
 	created_at INTEGER NOT NULL,
 	updated_at INTEGER NOT NULL,
 	archived_at INTEGER,
-	deleted_at INTEGER,
+	deleted_at INTEGER, -- 0 for a fork that is not yet whole
+	forked_from TEXT,
 	budget_cents INTEGER NOT NULL DEFAULT 0, -- 0 for none
 	resource_version INTEGER NOT NULL DEFAULT 0,
 	resources TEXT NOT NULL DEFAULT '[]', -- a copy of the bodies in `resource`
@@ -147,6 +148,7 @@ CREATE INDEX event_queued ON event (thread_pk) WHERE processed_at IS NULL AND NO
 CREATE TABLE transcript (
 	pk INTEGER PRIMARY KEY,
 	thread_pk INTEGER NOT NULL REFERENCES thread,
+	seq INTEGER NOT NULL, -- of the session's last event then, here and below: a fork cuts by it
 	entry TEXT NOT NULL
 ) STRICT;
 CREATE INDEX transcript_by_thread ON transcript (thread_pk);
@@ -154,24 +156,29 @@ CREATE INDEX transcript_by_thread ON transcript (thread_pk);
 CREATE TABLE thinking (
 	pk INTEGER PRIMARY KEY,
 	session_pk INTEGER NOT NULL REFERENCES session,
+	seq INTEGER NOT NULL,
 	id TEXT NOT NULL, -- of its agent.thinking
 	body TEXT NOT NULL
 ) STRICT;
 CREATE INDEX thinking_by_session ON thinking (session_pk);
 
--- How much of a transcript the model is still shown: see src/core/context.h.
+-- How much of a transcript the model is still shown: see src/core/context.h. The last row holds.
 CREATE TABLE context (
-	pk INTEGER PRIMARY KEY REFERENCES thread,
+	pk INTEGER PRIMARY KEY,
+	thread_pk INTEGER NOT NULL REFERENCES thread,
+	seq INTEGER NOT NULL,
 	summarised_pk INTEGER NOT NULL,
 	no_media_pk INTEGER NOT NULL,
 	no_opaque_pk INTEGER NOT NULL,
 	summary TEXT,
 	system TEXT
 ) STRICT;
+CREATE INDEX context_by_thread ON context (thread_pk);
 
 CREATE TABLE tool_call (
 	pk INTEGER PRIMARY KEY,
 	thread_pk INTEGER NOT NULL REFERENCES thread,
+	seq INTEGER NOT NULL,
 	event_id TEXT NOT NULL, -- how clients name the call
 	call_id TEXT NOT NULL,  -- how the model names it
 	name TEXT NOT NULL,
@@ -183,6 +190,7 @@ CREATE TABLE tool_call (
 	input TEXT, -- dropped once the call is done
 	UNIQUE (thread_pk, call_id)
 ) STRICT;
+CREATE INDEX tool_call_by_thread ON tool_call (thread_pk);
 CREATE INDEX tool_call_open ON tool_call (thread_pk) WHERE state != 'done';
 CREATE INDEX tool_call_waiting ON tool_call (pk) WHERE state = 'asking' OR state = 'awaiting';
 
@@ -222,7 +230,8 @@ CREATE TABLE runs (
 	created_at INTEGER NOT NULL,
 	updated_at INTEGER NOT NULL,
 	started_at INTEGER,
-	finished_at INTEGER
+	finished_at INTEGER,
+	end_seq INTEGER -- of the session's last event then
 ) STRICT;
 CREATE INDEX runs_by_thread ON runs (thread_pk);
 CREATE INDEX runs_open ON runs (thread_pk) WHERE finished_at IS NULL;
@@ -348,6 +357,7 @@ CREATE TABLE resource (
 	pk INTEGER PRIMARY KEY,
 	session_pk INTEGER NOT NULL REFERENCES session,
 	id TEXT,
+	seq INTEGER NOT NULL DEFAULT 0, -- of the session's last event when it was added
 	file_pk INTEGER REFERENCES file,
 	memory_store_pk INTEGER REFERENCES memory_store,
 	path TEXT NOT NULL, -- below the directory of uploads, or that of memory stores
@@ -357,6 +367,103 @@ CREATE INDEX resource_by_session ON resource (session_pk);
 CREATE INDEX resource_by_store ON resource (memory_store_pk, session_pk)
 	WHERE memory_store_pk IS NOT NULL;
 CREATE INDEX resource_by_file ON resource (file_pk) WHERE file_pk IS NOT NULL;
+
+-- One generation of a session's /workspace: see src/core/snapshot.h.
+CREATE TABLE snapshot (
+	pk INTEGER PRIMARY KEY AUTOINCREMENT, -- the runner remembers it between transactions
+	session_pk INTEGER NOT NULL REFERENCES session,
+	generation INTEGER NOT NULL,
+	id TEXT NOT NULL,
+	seq INTEGER NOT NULL, -- it stands for the workspace from this event on
+	run_id TEXT,
+	cause TEXT NOT NULL,
+	status TEXT NOT NULL,
+	source INTEGER, -- the generation that is put back first
+	allows_loss INTEGER NOT NULL DEFAULT FALSE,
+	is_torn INTEGER NOT NULL DEFAULT FALSE,
+	entries INTEGER NOT NULL DEFAULT 0,
+	size INTEGER NOT NULL DEFAULT 0,
+	new_size INTEGER NOT NULL DEFAULT 0,
+	problem TEXT,
+	created_at INTEGER NOT NULL,
+	finished_at INTEGER,
+	UNIQUE (session_pk, generation)
+) STRICT;
+CREATE INDEX snapshot_pending ON snapshot (session_pk) WHERE status = 'pending';
+
+-- A file, directory or link, as it was in the generations from `born` and before `died`.
+CREATE TABLE snapshot_entry (
+	pk INTEGER PRIMARY KEY,
+	session_pk INTEGER NOT NULL REFERENCES session,
+	directory TEXT NOT NULL, -- empty, or with a slash at its end
+	name TEXT NOT NULL,
+	born INTEGER NOT NULL,
+	died INTEGER,
+	mode INTEGER NOT NULL,
+	size INTEGER NOT NULL,
+	mtime INTEGER NOT NULL,
+	stamp INTEGER NOT NULL,
+	is_unreadable INTEGER NOT NULL,
+	target TEXT,
+	content_pk INTEGER REFERENCES snapshot_content,
+	CHECK (content_pk IS NOT NULL OR size = 0 OR is_unreadable)
+) STRICT;
+CREATE INDEX snapshot_entry_by_session ON snapshot_entry (session_pk);
+CREATE INDEX snapshot_entry_by_directory ON snapshot_entry (session_pk, directory);
+CREATE INDEX snapshot_entry_by_content ON snapshot_entry (content_pk) WHERE content_pk IS NOT NULL;
+CREATE INDEX snapshot_entry_dead ON snapshot_entry (session_pk, died) WHERE died IS NOT NULL;
+CREATE TRIGGER snapshot_entry_deleted AFTER DELETE ON snapshot_entry BEGIN
+	DELETE FROM snapshot_content WHERE pk = old.content_pk
+	AND NOT EXISTS (SELECT 1 FROM snapshot_entry WHERE content_pk = old.content_pk);
+END;
+
+-- The bytes of a file, which a project stores once.
+CREATE TABLE snapshot_content (
+	pk INTEGER PRIMARY KEY AUTOINCREMENT, -- the runner remembers it between transactions
+	project_id INTEGER NOT NULL REFERENCES project,
+	sha256 TEXT NOT NULL,
+	size INTEGER NOT NULL,
+	blob_pk INTEGER NOT NULL,
+	start INTEGER NOT NULL,
+	is_damaged INTEGER NOT NULL DEFAULT FALSE, -- so the next file with this hash is stored anew
+	UNIQUE (project_id, sha256)
+) STRICT;
+CREATE INDEX snapshot_content_by_blob ON snapshot_content (blob_pk);
+CREATE TRIGGER snapshot_content_inserted AFTER INSERT ON snapshot_content BEGIN
+	UPDATE snapshot_pack SET live_size = live_size + new.size WHERE pk = new.blob_pk;
+END;
+CREATE TRIGGER snapshot_content_moved AFTER UPDATE OF blob_pk ON snapshot_content BEGIN
+	UPDATE snapshot_pack SET live_size = live_size + new.size WHERE pk = new.blob_pk;
+	UPDATE snapshot_pack SET live_size = live_size - old.size WHERE pk = old.blob_pk;
+END;
+CREATE TRIGGER snapshot_content_deleted AFTER DELETE ON snapshot_content BEGIN
+	UPDATE snapshot_pack SET live_size = live_size - old.size WHERE pk = old.blob_pk;
+END;
+
+-- A blob of contents, under the blob's key. It counts as one reference while any of them lives.
+CREATE TABLE snapshot_pack (
+	pk INTEGER PRIMARY KEY REFERENCES blob ON DELETE CASCADE,
+	session_pk INTEGER REFERENCES session, -- that wrote it; NULL once that is deleted
+	size INTEGER NOT NULL,
+	live_size INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX snapshot_pack_by_session ON snapshot_pack (session_pk);
+CREATE INDEX snapshot_pack_wasteful ON snapshot_pack (pk)
+WHERE live_size > 0 AND live_size < iif(session_pk IS NULL, size, size / 2);
+CREATE TRIGGER snapshot_pack_updated AFTER UPDATE OF live_size ON snapshot_pack
+WHEN (new.live_size > 0) != (old.live_size > 0) BEGIN
+	UPDATE blob SET refs = refs + iif(new.live_size > 0, 1, -1) WHERE pk = new.pk;
+END;
+
+-- A session whose past is still being copied: see src/core/fork.h.
+CREATE TABLE fork (
+	pk INTEGER PRIMARY KEY REFERENCES session,
+	source_pk INTEGER NOT NULL REFERENCES session,
+	seq INTEGER NOT NULL, -- of the last event that it gets
+	has_workspace INTEGER NOT NULL,
+	stage INTEGER NOT NULL DEFAULT 0,
+	cursor INTEGER NOT NULL DEFAULT 0
+) STRICT;
 
 -- See src/core/search_index.h. An entry is a message, or with seq 0 a title, as folded words.
 CREATE TABLE search_entry (

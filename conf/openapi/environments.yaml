@@ -34,6 +34,7 @@ EnvironmentConfig:
       sandbox_provider?: BackendName
       timeout?: integer -- The longest a command may run, in seconds.
       resources?: ResourceLimits
+      snapshot?: { properties: { enabled?: boolean } }
       image?: string
       kubernetes?:
         properties:
@@ -45,6 +46,7 @@ EnvironmentConfig:
     self_hosted:
       timeout?: integer -- The longest a command may run, in seconds.
       resources?: ResourceLimits
+      snapshot?: { properties: { enabled?: boolean } }
 
 Environment:
   properties:

@@ -3,7 +3,7 @@ Run:
   properties:
     id: string
     type: { const: run }
-    kind: { enum: [turn, stop_sandbox, purge_session] }
+    kind: { enum: [turn, stop_sandbox, purge_session, fork] }
     status: { enum: [queued, running, waiting, completed, failed, cancelled, timed_out] }
     session_id: string
     session_thread_id: string

@@ -33,6 +33,9 @@ Session:
     stats: SessionStats
     budget: SessionBudget | null
     resources: [Resource]
+    forked_from?:
+      description: Only a fork has it. The event is the last that it got from its source.
+      properties: { session_id: string, event_id: string, seq: integer }
     vault_ids: [string]
     outcome_evaluations: [object]
     async_tools: { properties: { type: { const: disabled } } }

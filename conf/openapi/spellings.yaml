@@ -25,9 +25,10 @@ postEnvironment: *environment
 putEnvironment: *environment
 postEnvironmentWorkerKeys: *labels
 
-postSessions:
+postSessions: &new_session
   <<: *labels
   agent: { properties: { id: string, version?: integer } }
+postSessionFork: *new_session
 postSession: *labels
 listSessions:
   status: SessionStatus -- The same as statuses, with one.

@@ -25,6 +25,7 @@ EMBED(server_yaml, "conf/openapi/server.yaml");
 EMBED(sessions_yaml, "conf/openapi/sessions.yaml");
 EMBED(settings_yaml, "conf/openapi/settings.yaml");
 EMBED(skills_yaml, "conf/openapi/skills.yaml");
+EMBED(snapshots_yaml, "conf/openapi/snapshots.yaml");
 EMBED(spending_yaml, "conf/openapi/spending.yaml");
 
 static bool parse(struct document *doc, const char *yaml, struct error *err)
@@ -81,9 +82,11 @@ static void write_echoed_schemas(GString *out)
 
 static bool write_schemas(GString *out, struct error *err)
 {
-	const char *const areas[] = { common_yaml, agents_yaml,	      sessions_yaml, events_yaml,
-				      runs_yaml,   environments_yaml, settings_yaml, spending_yaml,
-				      server_yaml, files_yaml,	      memory_yaml,   skills_yaml };
+	const char *const areas[] = { common_yaml,   agents_yaml,   sessions_yaml,
+				      events_yaml,   runs_yaml,	    environments_yaml,
+				      settings_yaml, spending_yaml, server_yaml,
+				      files_yaml,    memory_yaml,   skills_yaml,
+				      snapshots_yaml };
 
 	emit_object(out, "schemas");
 	for (size_t i = 0; i < G_N_ELEMENTS(areas); i++) {

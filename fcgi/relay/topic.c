@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "core/api_key.h"
 #include "core/event.h"
+#include "core/fork.h"
 #include "core/run.h"
 #include "core/session.h"
 #include "core/stack.h"
@@ -213,17 +214,19 @@ static bool check_key(struct round *round, int64_t key_pk, bool *admitted, struc
 
 static bool answer_if_settled(struct subscriber *subscriber, struct round *round, struct error *err)
 {
+	const char *request_id = subscriber->grant.request_id.text;
 	bool finished;
 
 	if (!run_is_finished(relay.db, subscriber->grant.run_pk, &finished, err))
 		return false;
 	if (!finished)
 		return true;
-	if (!session_write(relay.db, subscriber->topic->log, round->frames, err))
-		return false;
-	response_write(round->wire,
-		       &(struct response_head){ .request_id = subscriber->grant.request_id.text },
-		       round->frames);
+	if (fork_check_outcome(relay.db, subscriber->grant.run_pk, err) &&
+	    session_write(relay.db, subscriber->topic->log, round->frames, err))
+		response_write(round->wire, &(struct response_head){ .request_id = request_id },
+			       round->frames);
+	else
+		response_write_error(round->wire, request_id, err, NULL, NULL, false);
 	outlet_write(&subscriber->outlet, round->wire, true);
 	return true;
 }

@@ -2,8 +2,10 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "core/snapshot.h"
 #include "jobs/loop/record.h"
 #include "jobs/memory/mounts.h"
+#include "jobs/sandbox/fleet.h"
 #include "jobs/tools/outputs.h"
 
 enum { DISK_FULL_RETRY_US = 250000 };
@@ -47,7 +49,9 @@ static bool leaves_sandbox(const struct ledger *ledger, const struct plan *next)
 
 static bool record_leaving_sandbox(struct ledger *ledger, struct error *err)
 {
-	/* This is the place to ask for a snapshot. */
+	if (fleet_has_files(ledger->thread.session_id.text) &&
+	    !snapshot_ask_after_turn(&ledger->thread, &ledger->run, err))
+		return false;
 	ledger->run.used_sandbox = false;
 	return run_has_ended(&ledger->run) ||
 	       run_save(&ledger->thread, &ledger->run, ledger->run.state, err);

@@ -65,6 +65,7 @@ static bool run_tools(struct turn *turn, struct error *err)
 
 	if (!workbench_set_up(&turn->workbench, turn->limits.timeout_seconds, err))
 		return false;
+	workbench_await_files(&turn->workbench);
 
 	g_autofree char *obstacle = workbench_obstacle(&turn->workbench);
 

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/socket.h>
 
 #include "base/clock.h"
 #include "base/emit.h"
@@ -9,6 +10,7 @@
 #include "base/id.h"
 #include "base/lock.h"
 #include "core/stack.h"
+#include "jobs/sandbox/bubblewrap.h"
 
 #define SPARE_PREFIX "spare"
 
@@ -22,14 +24,14 @@ enum {
 /* The place of one sandbox, in the queue for its use. */
 struct berth {
 	struct id name;	       /* of its directory: a session's id, or a spare's */
-	struct sandbox *box;   /* while it is idle or spare */
+	struct sandbox *box;   /* while it is idle, spare or borrowed */
 	struct wakeup *wakeup; /* while it is wanted: of the run that waits */
 	int64_t since_ms;      /* by the steady clock */
 };
 
 static struct {
 	GMutex lock;
-	GCond changed;
+	GCond changed, released;
 	GQueue berths[SANDBOX_USE_COUNT]; /* the oldest first */
 	int64_t limit;
 	struct id reclaiming; /* the session whose sandbox the keeper is stopping */
@@ -97,13 +99,27 @@ static void settle(void)
 		stack.state->runner.sandboxes[use] = count(use);
 }
 
+/* Of a busy berth, or NULL. */
+static struct sandbox *borrowed(const char *session_id)
+{
+	const GList *link = find(SANDBOX_BUSY, session_id);
+
+	return link ? ((struct berth *)link->data)->box : NULL;
+}
+
 /* The session's idle sandbox, whose berth is now busy; or NULL, and then it has none at all. */
 static struct sandbox *unmoor(const char *session_id)
 {
 	LOCK_SCOPE(&fleet.lock);
 
-	while (!strcmp(fleet.reclaiming.text, session_id))
-		g_cond_wait(&fleet.changed, &fleet.lock);
+	for (;;) {
+		if (borrowed(session_id))
+			shutdown(sandbox_channel(borrowed(session_id)), SHUT_RDWR);
+		if (!find(SANDBOX_BUSY, session_id) &&
+		    strcmp(fleet.reclaiming.text, session_id) != 0)
+			break;
+		g_cond_wait(&fleet.released, &fleet.lock);
+	}
 
 	struct sandbox *box = vacate(SANDBOX_IDLE, session_id);
 
@@ -122,6 +138,7 @@ static void release(const char *session_id, struct sandbox *box)
 	if (box)
 		put(SANDBOX_IDLE, (struct berth){ id_from(session_id), .box = box });
 	settle();
+	g_cond_broadcast(&fleet.released);
 }
 
 /* Gets the session a busy berth, unless its run is cancelled first. */
@@ -208,6 +225,59 @@ void fleet_discard(const char *session_id, struct sandbox *box)
 	release(session_id, NULL);
 }
 
+/* The turn that asked for the transfers may not have given it back yet. */
+static struct sandbox *lend(const char *session_id)
+{
+	LOCK_SCOPE(&fleet.lock);
+
+	while (find(SANDBOX_BUSY, session_id) || !strcmp(fleet.reclaiming.text, session_id))
+		g_cond_wait(&fleet.released, &fleet.lock);
+
+	struct sandbox *box = vacate(SANDBOX_IDLE, session_id);
+
+	if (box)
+		put(SANDBOX_BUSY, (struct berth){ id_from(session_id), .box = box });
+	settle();
+	return box;
+}
+
+bool fleet_borrow(const char *session_id, struct sandbox **out, struct error *err)
+{
+	g_autofree char *directory = directory_of(session_id);
+
+	*out = lend(session_id);
+	return *out || sandbox_start(directory, out, err);
+}
+
+/* Whether it was the session's own. Nobody cuts it off after this. */
+static bool end_loan(const char *session_id, const struct sandbox *box)
+{
+	LOCK_SCOPE(&fleet.lock);
+
+	if (borrowed(session_id) != box)
+		return false;
+	((struct berth *)find(SANDBOX_BUSY, session_id)->data)->box = NULL;
+	return true;
+}
+
+void fleet_return(const char *session_id, struct sandbox *box)
+{
+	if (!end_loan(session_id, box))
+		sandbox_stop(box);
+	else if (sandbox_is_alive(box))
+		fleet_give_back(session_id, box);
+	else
+		fleet_discard(session_id, box);
+}
+
+bool fleet_has_files(const char *session_id)
+{
+	g_autofree char *workspace =
+		g_build_filename(stack.workspace.sandboxes, session_id, sandbox_mounts->name, NULL);
+
+	return g_file_test(workspace, G_FILE_TEST_EXISTS);
+}
+
 void fleet_stop(const char *session_id)
 {
 	struct sandbox *box = unmoor(session_id);
@@ -284,7 +354,7 @@ static struct berth *await_chore(int64_t no_spare_before_ms)
 
 	fleet.reclaiming = id_from(NULL);
 	settle();
-	g_cond_broadcast(&fleet.changed);
+	g_cond_broadcast(&fleet.released);
 	for (;;) {
 		const struct berth *oldest = g_queue_peek_head(&fleet.berths[SANDBOX_IDLE]);
 		int64_t now_ms = clock_steady_ms();

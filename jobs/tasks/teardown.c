@@ -5,8 +5,11 @@
 #include "jobs/ledger.h"
 #include "jobs/loop/history.h"
 #include "jobs/sandbox/fleet.h"
+#include "jobs/snapshots/curator.h"
+#include "jobs/tasks/forking.h"
 
-static bool move_run(const struct job *job, enum run_state state, struct id *session_id,
+/* Only the keys and ids of *thread outlast the transaction. */
+static bool move_run(const struct job *job, enum run_state state, struct thread *thread,
 		     struct error *err)
 {
 	auto_ledger struct ledger ledger = { 0 };
@@ -14,7 +17,7 @@ static bool move_run(const struct job *job, enum run_state state, struct id *ses
 
 	if (!ledger_write(&ledger, job->thread_pk, job->run_pk, err))
 		return false;
-	*session_id = ledger.thread.session_id;
+	*thread = ledger.thread;
 	return (state == RUN_RUNNING ? run_claim(&ledger.thread, &ledger.run, &stalls, err)
 				     : run_save(&ledger.thread, &ledger.run, state, err)) &&
 	       ledger_commit(&ledger, err);
@@ -22,12 +25,12 @@ static bool move_run(const struct job *job, enum run_state state, struct id *ses
 
 bool teardown_stop_sandbox(const struct job *job, struct error *err)
 {
-	struct id session_id;
+	struct thread thread;
 
-	if (!move_run(job, RUN_RUNNING, &session_id, err))
+	if (!move_run(job, RUN_RUNNING, &thread, err))
 		return false;
-	fleet_stop(session_id.text);
-	return move_run(job, RUN_COMPLETED, &session_id, err);
+	fleet_stop(thread.session_id.text);
+	return move_run(job, RUN_COMPLETED, &thread, err);
 }
 
 /* A batch at a time, so that a long history never holds up other writers. */
@@ -46,17 +49,22 @@ static bool purge_history(const struct job *job, struct error *err)
 
 bool teardown_purge_session(const struct job *job, struct error *err)
 {
-	struct id session_id;
+	struct thread thread;
 
-	if (!move_run(job, RUN_RUNNING, &session_id, err))
+	if (!move_run(job, RUN_RUNNING, &thread, err))
 		return false;
 	/* Were the deletion lost to a power cut, the session would come back without its files. */
 	ledger_await_durable();
+	fleet_stop(thread.session_id.text);
+	if (!forking_await_source(thread.session_pk, job->wakeup, err) ||
+	    !curator_dismiss(thread.session_pk, job->wakeup, err))
+		return false;
 
-	bool erased = fleet_erase(session_id.text, err);
+	bool erased = fleet_erase(thread.session_id.text, err);
 
 	if (!erased)
-		log_error("The files of %s are left behind: %s", session_id.text, err->message);
+		log_error("The files of %s are left behind: %s", thread.session_id.text,
+			  err->message);
 	return purge_history(job, err) &&
-	       move_run(job, erased ? RUN_COMPLETED : RUN_FAILED, &session_id, err);
+	       move_run(job, erased ? RUN_COMPLETED : RUN_FAILED, &thread, err);
 }

@@ -9,6 +9,7 @@
 #include "jobs/memory/mounts.h"
 #include "jobs/model/wire.h"
 #include "jobs/sandbox/fleet.h"
+#include "jobs/snapshots/curator.h"
 #include "jobs/tools/furnish.h"
 
 bool workbench_set_up(struct workbench *workbench, int64_t default_timeout_seconds,
@@ -30,7 +31,7 @@ bool workbench_set_up(struct workbench *workbench, int64_t default_timeout_secon
 /* The fleet is the local backend. It is tried even if its probe failed: the cause may be gone. */
 char *workbench_obstacle(const struct workbench *workbench)
 {
-	return workbench->backend == &backend_local ? NULL
+	return workbench->backend == &backend_local ? g_strdup(workbench->lack)
 						    : backend_describe_absence(workbench->backend);
 }
 
@@ -70,12 +71,33 @@ static struct tool_result read_answer(const struct sandbox_call *call)
 	return text_result(text, call->failed);
 }
 
+static bool await_files(struct workbench *workbench, struct error *err)
+{
+	const char *session_id = workbench->session_id.text;
+
+	if (workbench->box && (!sandbox_is_alive(workbench->box) || !fleet_has_files(session_id)))
+		fleet_discard(session_id, g_steal_pointer(&workbench->box));
+	return workbench->box ||
+	       curator_await_workspace(workbench->thread_pk, workbench->session_pk, session_id,
+				       workbench->wakeup, err);
+}
+
+void workbench_await_files(struct workbench *workbench)
+{
+	struct error err;
+
+	/* Any other failure is met again, and is the calls' own. */
+	if (workbench->backend == &backend_local && !workbench->lack &&
+	    !await_files(workbench, &err) && err.kind == ERR_CONFLICT)
+		workbench->lack = g_strdup(err.message);
+}
+
 bool workbench_take_sandbox(struct workbench *workbench, struct error *err)
 {
 	const char *session_id = workbench->session_id.text;
 
-	if (workbench->box && !sandbox_is_alive(workbench->box))
-		fleet_discard(session_id, g_steal_pointer(&workbench->box));
+	if (!await_files(workbench, err))
+		return false;
 	return workbench->box || (furnish_before_start(workbench, err) &&
 				  fleet_take(session_id, workbench->wakeup, &workbench->box, err));
 }
@@ -150,6 +172,7 @@ GArray *workbench_run(struct workbench *workbench, const GPtrArray *calls,
 void workbench_release(struct workbench *workbench)
 {
 	memory_mounts_free(g_steal_pointer(&workbench->memory));
+	g_clear_pointer(&workbench->lack, g_free);
 	if (workbench->box)
 		fleet_give_back(workbench->session_id.text, g_steal_pointer(&workbench->box));
 }

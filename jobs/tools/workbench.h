@@ -12,6 +12,7 @@ struct workbench {
 	struct wakeup *wakeup;
 
 	struct sandbox *box;
+	char *lack;		       /* why the files of its workspace cannot be had, or NULL */
 	const struct backend *backend; /* NULL until it is set up */
 	int64_t timeout_ms;	       /* the longest that a command may take */
 	int64_t resource_version;      /* as of the batch that is under way */
@@ -27,6 +28,8 @@ struct tool_result {
 /* Reads the session's environment, once in a turn, so that one without calls never has to. */
 bool workbench_set_up(struct workbench *workbench, int64_t default_timeout_seconds,
 		      struct error *err);
+/* Waits for snapshots, and has lost files restored. If they cannot be, that is an obstacle. */
+void workbench_await_files(struct workbench *workbench);
 /* Why no call may be run, or NULL if they may. The caller owns it. */
 char *workbench_obstacle(const struct workbench *workbench);
 /*

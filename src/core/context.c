@@ -3,7 +3,7 @@
 bool context_load(struct db *db, int64_t thread_pk, struct context *out, struct error *err)
 {
 	static const char sql[] = "SELECT summarised_pk, summary, system, no_media_pk, no_opaque_pk"
-				  " FROM context WHERE pk = ?1";
+				  " FROM context WHERE thread_pk = ?1 ORDER BY pk DESC";
 	auto_stmt sqlite3_stmt *stmt = query_start(db, sql, ARGS(thread_pk), err);
 	enum query_step step = query_step(stmt, err);
 
@@ -22,12 +22,12 @@ bool context_load(struct db *db, int64_t thread_pk, struct context *out, struct 
 bool context_save(struct thread *thread, const struct context *context, struct error *err)
 {
 	static const char sql[] =
-		"INSERT OR REPLACE INTO context (pk, summarised_pk, summary, system,"
-		" no_media_pk, no_opaque_pk) VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
+		"INSERT INTO context (thread_pk, summarised_pk, summary, system,"
+		" no_media_pk, no_opaque_pk, seq) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)";
 
 	return query_run(thread->db, sql,
 			 ARGS(thread->pk, context->summarised_pk, context->summary, context->system,
-			      context->no_media_pk, context->no_opaque_pk),
+			      context->no_media_pk, context->no_opaque_pk, thread->last_seq),
 			 err);
 }
 

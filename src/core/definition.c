@@ -9,7 +9,7 @@ static const struct variant efforts[] = {
 	{ .type = "xhigh" }, { .type = "max" },	   { 0 },
 };
 
-static const struct field model_fields[] = {
+const struct field definition_model_fields[] = {
 	{ MEMBER("id", FIELD_TEXT), .required = true, .min = 1, .max = 256 },
 	{ MEMBER("effort", FIELD_TEXT | FIELD_OBJECT), .variants = efforts,
 	  CHOICES("low", "medium", "high", "xhigh", "max") },
@@ -36,7 +36,7 @@ static const struct variant identities[] = {
 #define NAME_FIELD MEMBER("name", FIELD_TEXT), .min = 1, .max = 256
 #define MODEL_FIELD \
 	MEMBER("model", FIELD_TEXT | FIELD_OBJECT), .min = 1, .max = 256, \
-	.members = model_fields, .unknown_code = UNSUPPORTED_MODEL_FIELD
+	.members = definition_model_fields, .unknown_code = UNSUPPORTED_MODEL_FIELD
 #define TOOL_FIELDS \
 	{ MEMBER("tools", FIELD_ARRAY), .max = TOOLSET_MAX_TOOLS, .items = &toolset_item }, \
 	{ MEMBER("mcp_servers", FIELD_ARRAY), .unsupported = "this release has no MCP client" }

@@ -9,6 +9,7 @@
 #include "core/metadata.h"
 #include "core/toolset.h"
 
+extern const struct field definition_model_fields[];
 extern const struct field definition_create_fields[];
 extern const struct field definition_update_fields[];
 /* What a session may say of its agent: on creation, and when it is updated. */

@@ -48,6 +48,14 @@ static const struct field kubernetes_fields[] = {
 	{ 0 },
 };
 
+static const struct field snapshot_fields[] = {
+	{ MEMBER("enabled", FIELD_BOOL),
+	  .doc = "After each turn that used the sandbox. The default." },
+	{ MEMBER("interval_seconds", FIELD_INTEGER),
+	  .unsupported = "snapshots are taken after turns, and on request" },
+	{ 0 },
+};
+
 const struct field environment_config_fields[] = {
 	{ MEMBER("type", FIELD_TEXT), CHOICES("cloud", "self_hosted") },
 	{ MEMBER("networking", FIELD_OBJECT), .variants = networking_variants },
@@ -59,7 +67,7 @@ const struct field environment_config_fields[] = {
 	{ MEMBER("resources", FIELD_OBJECT), .members = resource_fields },
 	{ MEMBER("image", FIELD_TEXT), .min = 1, .max = 512 },
 	{ MEMBER("kubernetes", FIELD_OBJECT), .members = kubernetes_fields },
-	{ MEMBER("snapshot", FIELD_OBJECT), .unsupported = "this release takes no snapshots" },
+	{ MEMBER("snapshot", FIELD_OBJECT), .members = snapshot_fields },
 	{ 0 },
 };
 
@@ -184,7 +192,8 @@ static void write_kubernetes(GString *out, json_object *kubernetes)
 bool environment_config_write(GString *out, json_object *before, json_object *patch,
 			      struct error *err)
 {
-	static const char *const plain_keys[] = { "timeout", "resources", "image", NULL };
+	static const char *const plain_keys[] = { "timeout", "resources", "image", "snapshot",
+						  NULL };
 	json_object *kubernetes = json_pick(before, patch, "kubernetes");
 	const struct backend *backend;
 

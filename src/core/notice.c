@@ -35,9 +35,16 @@ void notice_keys_changed(void)
 	hint_relay(&(struct relay_notice){ .type = NOTICE_KEYS_CHANGED });
 }
 
+void notice_snapshot_due(int64_t session_pk)
+{
+	struct runner_notice notice = { .snapshot_session_pk = session_pk };
+
+	post(STACK_FD_TO_RUNNER, &notice, sizeof(notice), NULL, 0);
+}
+
 void notice_runner(int64_t thread_pk, int64_t interrupted_run_pk)
 {
-	struct runner_notice notice = { thread_pk, interrupted_run_pk };
+	struct runner_notice notice = { thread_pk, .interrupted_run_pk = interrupted_run_pk };
 
 	post(STACK_FD_TO_RUNNER, &notice, sizeof(notice), NULL, 0);
 }

@@ -81,8 +81,9 @@ struct relay_notice {
 
 /* One that comes with a descriptor is an errand, and is followed by its JSON. */
 struct runner_notice {
-	int64_t thread_pk;	    /* has a run to execute; 0 if the limits have changed */
-	int64_t interrupted_run_pk; /* or 0 */
+	int64_t thread_pk;	     /* has a run to execute; 0 if the limits have changed */
+	int64_t interrupted_run_pk;  /* or 0 */
+	int64_t snapshot_session_pk; /* in place of those: it has a snapshot pending */
 };
 
 void notice_appended(int64_t session_pk);
@@ -90,6 +91,7 @@ void notice_changed(int64_t project);
 void notice_keys_changed(void);
 void notice_limits_changed(void);
 void notice_runner(int64_t thread_pk, int64_t interrupted_run_pk);
+void notice_snapshot_due(int64_t session_pk);
 /* Never blocks. False means that the relay is behind: send the same piece again later. */
 bool notice_live(int64_t session_pk, const struct live_piece *live, const char *text, size_t size);
 /* Gives the relay a copy of a FastCGI connection. Waits a few seconds at most. */

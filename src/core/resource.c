@@ -97,8 +97,8 @@ static bool check_room(const struct thread *thread, const char *path, struct err
 bool resource_add_file(struct thread *thread, const char *file_id, const char *mount_path,
 		       struct id *out, struct error *err)
 {
-	static const char sql[] =
-		"INSERT INTO resource (session_pk, id, file_pk, path, body) VALUES (?1, ?2, ?3, ?4, ?5)";
+	static const char sql[] = "INSERT INTO resource (session_pk, id, file_pk, path, body, seq)"
+				  " VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
 	const char *path = mount_path ? below_uploads(mount_path) : file_id;
 	g_autofree char *shown = g_strconcat(RESOURCE_UPLOADS "/", path, NULL);
 	g_autoptr(GString) body = g_string_new(NULL);
@@ -119,8 +119,9 @@ bool resource_add_file(struct thread *thread, const char *file_id, const char *m
 	emit_object_end(body);
 	if (out)
 		*out = id;
-	return query_run(thread->db, sql,
-			 ARGS(thread->session_pk, id.text, file.pk, path, body->str), err);
+	return query_run(
+		thread->db, sql,
+		ARGS(thread->session_pk, id.text, file.pk, path, body->str, thread->last_seq), err);
 }
 
 bool resource_publish(struct thread *thread, struct error *err)

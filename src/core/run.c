@@ -2,7 +2,7 @@
 
 #include "core/activity.h"
 
-const char *const run_kind_names[] = { "turn", "stop_sandbox", "purge_session", NULL };
+const char *const run_kind_names[] = { "turn", "stop_sandbox", "purge_session", "fork", NULL };
 const char *const run_state_names[] = { "queued", "running",   "waiting",   "completed",
 					"failed", "cancelled", "timed_out", NULL };
 
@@ -119,7 +119,7 @@ bool run_save(struct thread *thread, struct run *run, enum run_state state, stru
 		" active_ms = active_ms + (state = 'running') * max(?7 - updated_at, 0),"
 		" waiting_ms = waiting_ms + (state = 'waiting') * max(?7 - updated_at, 0),"
 		" resume_at = iif(?2 = 'waiting', nullif(?8, 0), NULL), updated_at = ?7 WHERE pk = ?1";
-	static const char finish[] = "UPDATE runs SET finished_at = ?2 WHERE pk = ?1";
+	static const char finish[] = "UPDATE runs SET finished_at = ?2, end_seq = ?3 WHERE pk = ?1";
 
 	if (!(moves[run->state] & TO(state)))
 		return fail(err, ERR_INTERNAL, "A run cannot go from %s to %s.",
@@ -136,7 +136,8 @@ bool run_save(struct thread *thread, struct run *run, enum run_state state, stru
 	if (!run_has_ended(run))
 		return true;
 	thread->wake_relay = true; /* a reply may be waiting for this */
-	return query_run(thread->db, finish, ARGS(run->pk, thread->now_ms), err) &&
+	return query_run(thread->db, finish, ARGS(run->pk, thread->now_ms, thread->last_seq),
+			 err) &&
 	       (run->kind != RUN_TURN ||
 		activity_add_turn(thread->db, thread->project, run->pk, err));
 }

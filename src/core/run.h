@@ -9,7 +9,7 @@
 #include "core/thread.h"
 #include "core/usage.h"
 
-enum run_kind { RUN_TURN, RUN_STOP_SANDBOX, RUN_PURGE_SESSION };
+enum run_kind { RUN_TURN, RUN_STOP_SANDBOX, RUN_PURGE_SESSION, RUN_FORK };
 extern const char *const run_kind_names[];
 
 enum run_state {

@@ -54,9 +54,8 @@ bool run_control_cancel(struct thread *thread, const struct run *run, struct err
 		return fail_code(err, ERR_CONFLICT, "run_finished",
 				 "The run has finished: it is %s.", run_state_names[run->state]);
 	if (run->kind != RUN_TURN)
-		return fail_code(
-			err, ERR_CONFLICT, "run_not_cancellable",
-			"Only a turn can be cancelled. This run clears up after a session.");
+		return fail_code(err, ERR_CONFLICT, "run_not_cancellable",
+				 "Only a turn can be cancelled, and this run is none.");
 	return input_halt(thread, err);
 }
 
@@ -99,6 +98,8 @@ bool run_control_retry(struct thread *thread, const struct run *run, struct run 
 		return refuse_retry("it has not finished", err);
 	if (run->state == RUN_COMPLETED)
 		return refuse_retry("it was completed", err);
+	if (run->kind == RUN_FORK)
+		return refuse_retry("fork the session anew", err);
 	if (!check_is_latest(thread, run, err))
 		return false;
 	return run->kind == RUN_TURN ? retry_turn(thread, out, err)

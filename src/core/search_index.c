@@ -119,7 +119,7 @@ static bool read_events(struct db *db, struct batch *batch, struct error *err)
 	static const char sql[] =
 		"SELECT e.pk, s.pk, s.agent_pk, s.title, e.seq, CASE"
 		" WHEN e.type = 'session.deleted' THEN 'deletion'"
-		" WHEN s.deleted_at IS NOT NULL OR e.processed_at IS NULL THEN ''"
+		" WHEN s.deleted_at > 0 OR e.processed_at IS NULL THEN ''"
 		" WHEN e.type = 'user.message' OR e.type = 'agent.message' THEN 'message'"
 		" WHEN e.type = 'session.updated' AND json_type(e.body, '$.title') IS NOT NULL"
 		" THEN 'title' ELSE '' END, iif(e.type GLOB '*.message', e.body, NULL)"

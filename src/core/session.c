@@ -25,7 +25,7 @@ static const struct field reference_fields[] = {
 	{ 0 },
 };
 
-static const struct variant agent_variants[] = {
+const struct variant session_agent_variants[] = {
 	{ "agent", .members = reference_fields },
 	{ "agent_with_overrides", .members = definition_override_fields },
 	{ 0 },
@@ -37,15 +37,14 @@ static const struct variant async_variants[] = {
 	{ 0 },
 };
 
-#define TITLE_MAX_CHARACTERS 1000
 #define VAULTS_FIELD MEMBER("vault_ids", FIELD_ARRAY), .unsupported = "this release has no vaults"
 
 const struct field session_create_fields[] = {
 	{ FIELD(session_input, agent), .types = FIELD_TEXT | FIELD_OBJECT, .required = true,
-	  .variants = agent_variants,
+	  .variants = session_agent_variants,
 	  .doc = "An agent's id, for its latest version, or a reference." },
 	{ FIELD(session_input, environment_id), .doc = "Defaults to " ENVIRONMENT_DEFAULT_ID "." },
-	{ FIELD(session_input, title), .max = TITLE_MAX_CHARACTERS },
+	{ FIELD(session_input, title), .max = SESSION_TITLE_MAX_CHARACTERS },
 	{ FIELD(session_input, metadata), METADATA_FIELD },
 	{ FIELD(session_input, initial_events), .types = FIELD_ARRAY, .max = 50,
 	  .items = &input_initial_event, .doc = "Messages that start the first turn." },
@@ -59,7 +58,7 @@ const struct field session_create_fields[] = {
 };
 
 const struct field session_update_fields[] = {
-	{ MEMBER("title", FIELD_TEXT), .max = TITLE_MAX_CHARACTERS },
+	{ MEMBER("title", FIELD_TEXT), .max = SESSION_TITLE_MAX_CHARACTERS },
 	{ .name = "metadata", METADATA_FIELD },
 	{ MEMBER("agent", FIELD_OBJECT), .members = definition_session_update_fields },
 	{ MEMBER("budget", FIELD_OBJECT), .variants = session_budget_variants },
@@ -80,13 +79,15 @@ enum {
 	ARCHIVED_AT,
 	BUDGET_CENTS,
 	RESOURCES,
+	FORKED_FROM,
 	USAGE
 };
 
-#define SELECT_SESSION(index)                                                                               \
-	"SELECT s.pk, s.id, ifnull(s.agent_override, v.snapshot), e.id, s.title, s.metadata,"               \
-	" s.status, s.created_at, s.updated_at, s.archived_at, s.budget_cents, s.resources, " SESSION_USAGE \
-	" FROM session s " index " CROSS JOIN agent_version v ON v.pk = s.agent_version_pk"                 \
+#define SELECT_SESSION(index)                                                                      \
+	"SELECT s.pk, s.id, ifnull(s.agent_override, v.snapshot), e.id, s.title, s.metadata,"      \
+	" s.status, s.created_at, s.updated_at, s.archived_at, s.budget_cents, s.resources,"       \
+	" s.forked_from, " SESSION_USAGE " FROM session s " index                                  \
+	" CROSS JOIN agent_version v ON v.pk = s.agent_version_pk"                                 \
 	" LEFT JOIN environment e ON e.pk = s.environment_pk"
 
 #define FILTER_SESSIONS                                                                            \
@@ -110,6 +111,8 @@ static void write_row(GString *out, sqlite3_stmt *row)
 	usage_write(out, &usage);
 	usage_write_stats(out, &usage, end_ms - column_int(row, CREATED_AT));
 	emit_json(out, "resources", column_text(row, RESOURCES));
+	if (column_text(row, FORKED_FROM))
+		emit_json(out, "forked_from", column_text(row, FORKED_FROM));
 	emit_members(out, "{\"vault_ids\":[],\"outcome_evaluations\":[],"
 			  "\"async_tools\":{\"type\":\"disabled\"}}");
 	session_budget_write(out, column_int(row, BUDGET_CENTS));
@@ -232,8 +235,9 @@ bool session_create(struct db *db, int64_t project, const struct session_input *
 		return false;
 	out->api_key_pk = input->api_key_pk;
 	if ((input->budget && !session_budget_attach(out, input->budget, err)) ||
-	    !skill_choice_pin_session(db, &agent, override->len ? override->str : agent.snapshot,
-				      out->session_pk, err) ||
+	    (!input->inherits_skills &&
+	     !skill_choice_pin_session(db, &agent, override->len ? override->str : agent.snapshot,
+				       out->session_pk, err)) ||
 	    !resource_add_all(out, input->resources, err))
 		return false;
 	return !input->initial_events ||
@@ -364,7 +368,12 @@ bool session_purge_some(struct thread *primary, bool *done, struct error *err)
 		PURGE("resource", "session_pk = ?1"),
 		PURGE("file", "session_pk = ?1"),
 		PURGE("tool_call", OF_SESSION),
-		PURGE("context", "pk IN (SELECT pk FROM thread WHERE session_pk = ?1)"),
+		PURGE("context", OF_SESSION),
+		PURGE("snapshot_entry", "session_pk = ?1"),
+		PURGE("snapshot", "session_pk = ?1"),
+		/* What other sessions still need of them is then moved out. */
+		"UPDATE snapshot_pack SET session_pk = NULL WHERE pk IN"
+		" (SELECT pk FROM snapshot_pack WHERE session_pk = ?1 LIMIT ?2)",
 	};
 	int64_t erased = 0;
 

@@ -7,6 +7,8 @@
 
 #include "core/thread.h"
 
+enum { SESSION_TITLE_MAX_CHARACTERS = 1000 };
+
 /* Borrows from the request's body. */
 struct session_input {
 	json_object *agent;
@@ -16,11 +18,13 @@ struct session_input {
 	json_object *initial_events;
 	json_object *resources;
 	json_object *budget;
-	int64_t api_key_pk; /* of the caller */
+	int64_t api_key_pk;   /* of the caller */
+	bool inherits_skills; /* its caller pins them */
 };
 
 extern const struct field session_create_fields[]; /* fills a struct session_input */
 extern const struct field session_update_fields[];
+extern const struct variant session_agent_variants[];
 /* Within a project. The second needs the query parameter agent_id. */
 extern const struct listing session_listing, session_by_agent_listing;
 /* For a query that has memory_store_id. */

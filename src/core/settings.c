@@ -42,6 +42,10 @@ const struct field settings_sandbox_options[] = {
 	  .doc = "The longest a command may run." },
 	{ FIELD(limits, max_sandboxes), .min = 1, .max = 10000,
 	  .doc = "Sandboxes that sessions have at once." },
+	{ FIELD(limits, max_snapshots), .min = 2, .max = 1000000,
+	  .doc = "Generations of its workspace that a session keeps." },
+	{ FIELD(limits, max_snapshot_mib), .min = 1, .max = 1 << 20,
+	  .doc = "The largest workspace that a snapshot takes." },
 	{ 0 },
 };
 
@@ -55,6 +59,8 @@ static const struct limits default_limits = {
 	.max_concurrent_runs = 2000,
 	.timeout_seconds = 295,
 	.max_sandboxes = 512,
+	.max_snapshots = 200,
+	.max_snapshot_mib = 4096,
 };
 
 static const struct field no_options[] = { { 0 } };

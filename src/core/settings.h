@@ -20,6 +20,8 @@ struct limits {
 	int64_t max_concurrent_runs;
 	int64_t timeout_seconds;
 	int64_t max_sandboxes;
+	int64_t max_snapshots;
+	int64_t max_snapshot_mib;
 };
 
 struct settings {

@@ -18,7 +18,8 @@ const struct listing thinking_listing = {
 bool thinking_append(struct thread *thread, const char *event_id, const GString *text,
 		     int64_t duration_ms, struct error *err)
 {
-	static const char sql[] = "INSERT INTO thinking (session_pk, id, body) VALUES (?1, ?2, ?3)";
+	static const char sql[] =
+		"INSERT INTO thinking (session_pk, seq, id, body) VALUES (?1, ?2, ?3, ?4)";
 	g_autoptr(GString) body = g_string_new(NULL);
 
 	emit_object(body, NULL);
@@ -27,5 +28,6 @@ bool thinking_append(struct thread *thread, const char *event_id, const GString 
 	emit_text_len(body, "text", text->str, text->len);
 	emit_int(body, "duration_ms", duration_ms);
 	emit_object_end(body);
-	return query_run(thread->db, sql, ARGS(thread->session_pk, event_id, body->str), err);
+	return query_run(thread->db, sql,
+			 ARGS(thread->session_pk, thread->last_seq, event_id, body->str), err);
 }

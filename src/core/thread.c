@@ -86,6 +86,8 @@ void thread_announce(const struct thread *thread)
 {
 	if (thread->wake_runner)
 		notice_runner(thread->pk, thread->interrupted_run_pk);
+	if (thread->has_snapshot_due)
+		notice_snapshot_due(thread->session_pk);
 	if (thread->wake_relay)
 		notice_appended(thread->session_pk);
 	if (thread->logged_change)

@@ -34,6 +34,7 @@ struct thread {
 	bool wake_relay;
 	bool wake_runner;
 	bool logged_change;
+	bool has_snapshot_due;
 	int64_t interrupted_run_pk;
 };
 

@@ -36,13 +36,13 @@ bool tool_call_id_is_taken(const struct thread *thread, const char *call_id, boo
 bool tool_call_insert(struct thread *thread, const struct tool_call *call, struct error *err)
 {
 	static const char sql[] = "INSERT INTO tool_call (thread_pk, event_id, call_id, name,"
-				  " custom, state, refusal, input, created_at)"
-				  " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)";
+				  " custom, state, refusal, input, created_at, seq)"
+				  " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)";
 
 	return query_run(thread->db, sql,
 			 ARGS(thread->pk, call->event_id.text, call->call_id.text, call->name,
 			      call->custom, state_names[call->state], call->refusal, call->input,
-			      thread->now_ms),
+			      thread->now_ms, thread->last_seq),
 			 err);
 }
 

@@ -5,9 +5,10 @@
 
 bool transcript_append(struct thread *thread, const char *entry, struct error *err)
 {
-	static const char sql[] = "INSERT INTO transcript (thread_pk, entry) VALUES (?1, ?2)";
+	static const char sql[] =
+		"INSERT INTO transcript (thread_pk, seq, entry) VALUES (?1, ?2, ?3)";
 
-	return query_run(thread->db, sql, ARGS(thread->pk, entry), err);
+	return query_run(thread->db, sql, ARGS(thread->pk, thread->last_seq, entry), err);
 }
 
 bool transcript_append_message(struct thread *thread, const char *role, json_object *content,

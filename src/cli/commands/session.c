@@ -172,5 +172,6 @@ const struct command session_command = {
 	.summary = "Start, follow and end sessions",
 	SUBCOMMANDS(&create, &send_message, &list, &session_inspect_command, &session_tail_command,
 		    &session_logs_command, &session_outputs_command, &session_pending_command,
-		    &session_approve_command, &session_deny_command, &stop, &archive, &delete),
+		    &session_approve_command, &session_deny_command, &session_fork_command, &stop,
+		    &archive, &delete),
 };

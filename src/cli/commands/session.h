@@ -9,3 +9,5 @@ extern const struct command session_tail_command, session_logs_command, session_
 extern const struct command session_pending_command, session_approve_command, session_deny_command;
 /* files.c */
 extern const struct command session_outputs_command;
+/* session_fork.c */
+extern const struct command session_fork_command;

@@ -60,6 +60,15 @@ export class Sessions extends Resource {
     return this.transport.post('/v1/sessions/{session_id}', { ...options, ids: [id], body });
   }
 
+  /** A new session with this one's history and workspace, as one of its turns left them. */
+  fork(
+    id: string,
+    body: BodyOf<'post', '/v1/sessions/{session_id}/fork'> = {},
+    options?: RequestOptions,
+  ): Promise<Session> {
+    return this.transport.post('/v1/sessions/{session_id}/fork', { ...options, ids: [id], body });
+  }
+
   /** Ends its turn and its processes. A later message resumes it. */
   stop(id: string, options?: RequestOptions): Promise<Session> {
     return this.transport.post('/v1/sessions/{session_id}/stop', { ...options, ids: [id] });

@@ -27,6 +27,8 @@ const WORDING: Record<string, [label: string, hint: string] | undefined> = {
   max_concurrent_runs: ['Turns at once', 'More wait in the queue.'],
   max_sandboxes: ['Sandboxes at once', 'Idle ones make way for new ones.'],
   cache_mib: ['Local cache', 'MiB to keep on this disk as well. The default is 10,240.'],
+  max_snapshots: ['Snapshots kept', 'Generations of each session’s workspace.'],
+  max_snapshot_mib: ['Largest snapshot', 'In MiB. A larger workspace gets none.'],
   timeout_seconds: ['Command timeout', 'The longest that a command may run, in seconds.'],
 };
 
