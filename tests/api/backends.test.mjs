@@ -120,7 +120,7 @@ describe('sandbox backends', () => {
       [/^config.networking cannot/, { hosting_type: 'self_hosted', network: { type: 'limited' } }],
       [/^config.resources.memory must be/, docker({ resources: { memory: 'lots' } })],
       [/^config.resources.cpu must be/, docker({ resources: { cpu: 0 } })],
-      [/^config.snapshot is not supported/, { config: { snapshot: { enabled: true } } }],
+      [/interval_seconds is not supported/, { config: { snapshot: { interval_seconds: 5 } } }],
       [/^config.timeout must be at least 1/, { config: { timeout: 0 } }],
       [/^config must be an object/, { config: [] }],
     ])

@@ -26,6 +26,7 @@ extern const struct command session_command;
 extern const struct command settings_command;
 extern const struct command skills_command;
 extern const struct command start_command;
+extern const struct command snapshots_command;
 extern const struct command storage_command;
 extern const struct command template_command;
 extern const struct command usage_command;

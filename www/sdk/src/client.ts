@@ -10,6 +10,7 @@ import { RuntimeControl } from './resources/runtime.js';
 import { Sessions } from './resources/sessions.js';
 import { RuntimeSettings } from './resources/settings.js';
 import { Skills } from './resources/skills.js';
+import { Snapshots } from './resources/snapshots.js';
 import { Budgets, Prices, Usage } from './resources/spending.js';
 import { StorageConnections } from './resources/storage.js';
 import { Transport, type Call, type ClientOptions } from './transport.js';
@@ -37,6 +38,7 @@ export class ManagedAgentsClient {
   readonly sessions: Sessions;
   readonly settings: RuntimeSettings;
   readonly signIn: SignIns;
+  readonly snapshots: Snapshots;
   readonly storageConnections: StorageConnections;
   readonly skills: Skills;
   readonly templates: Templates;
@@ -67,6 +69,7 @@ export class ManagedAgentsClient {
     this.sessions = new Sessions(transport);
     this.settings = new RuntimeSettings(transport);
     this.signIn = new SignIns(transport);
+    this.snapshots = new Snapshots(transport);
     this.storageConnections = new StorageConnections(transport);
     this.skills = new Skills(transport);
     this.templates = new Templates(transport);

@@ -10,6 +10,7 @@ export type { FileCreateParams, FileUploadParams } from './resources/files.js';
 export type { ChangesOptions } from './resources/monitoring.js';
 export type { EventQuery, SessionQuery } from './resources/sessions.js';
 export type { SkillCreateParams, SkillVersionParams } from './resources/skills.js';
+export type { SnapshotName } from './resources/snapshots.js';
 export type { ConnectionState, StreamOptions } from './stream/follow.js';
 export type { TailOptions } from './stream/tail.js';
 export type { TurnOptions } from './stream/turn.js';
