@@ -1,6 +1,6 @@
 import type { DownloadOptions } from '../download.js';
 import type { PagePromise } from '../page.js';
-import { sleep } from '../retry.js';
+import { backOff } from '../retry.js';
 import type { RequestOptions } from '../transport.js';
 import type { Snapshot, SnapshotEntry } from '../types.js';
 import type { BodyOf, QueryOf } from '../wire.js';
@@ -8,8 +8,6 @@ import { Resource } from './resource.js';
 
 /** An id, a generation, or 'latest'. */
 export type SnapshotName = string | number;
-
-const POLL_MS = 100;
 
 export class Snapshots extends Resource {
   list(
@@ -35,7 +33,7 @@ export class Snapshots extends Resource {
   async wait(sessionId: string, name: SnapshotName, options?: RequestOptions): Promise<Snapshot> {
     let snapshot = await this.get(sessionId, name, options);
     while (snapshot.status === 'pending') {
-      await sleep(POLL_MS, options?.signal);
+      await backOff(0, options?.signal);
       snapshot = await this.get(sessionId, snapshot.id, options);
     }
     return snapshot;

@@ -1,4 +1,4 @@
-import { Archive, OctagonX, Pencil, Trash2 } from 'lucide-react';
+import { Archive, GitFork, OctagonX, Pencil, Trash2 } from 'lucide-react';
 import type { Session } from 'managed-agents/sdk';
 import { client } from '@/api/client';
 import { useAction } from '@/api/queries';
@@ -8,6 +8,7 @@ import { TextField } from '@/ui/fields';
 import { useForm } from '@/ui/form';
 import { ActionMenu } from '@/ui/menu';
 import { openDialog } from '@/ui/overlay';
+import { openFork } from './fork';
 
 export const titleOf = (session: Session) => session.title || `Session ${session.id.slice(-6)}`;
 
@@ -47,6 +48,7 @@ export function SessionMenu({ session, onDeleted }: { session: Session; onDelete
       label="Session actions"
       actions={[
         isOpen && { label: 'Rename', icon: Pencil, run: rename },
+        { label: 'Fork', icon: GitFork, run: () => openFork(id) },
         isOpen && { label: 'Stop all processes', icon: OctagonX, run: () => stop.mutate() },
         isOpen && { label: 'Archive', icon: Archive, run: archive },
         { label: 'Delete', icon: Trash2, run: remove, danger: true },

@@ -5,6 +5,7 @@ import { Clipped } from '@/content/clipped';
 import { Markdown } from '@/content/markdown';
 import { formatDateTime, sentenceCase } from '@/lib/format';
 import { Notice } from '@/ui/states';
+import { openFork } from '../fork';
 import type { Fault, Message, Row, Thought } from '../log/transcript';
 import { ThoughtText } from '../thought-text';
 import { CallRow } from './call-row';
@@ -13,7 +14,8 @@ import './rows.css';
 
 const TYPED_LIMITS = { lines: 24, characters: 4000 };
 
-function MessageRow({ message: { role, state, content, at } }: { message: Message }) {
+function MessageRow({ sessionId, message }: { sessionId: string; message: Message }) {
+  const { id, role, state, content, at } = message;
   if (role === 'agent') {
     return (
       <article className="agent-message" aria-label="Agent" aria-busy={state === 'streaming'}>
@@ -36,6 +38,14 @@ function MessageRow({ message: { role, state, content, at } }: { message: Messag
       <footer>
         {role === 'system' && 'System instruction · '}
         {at ? formatDateTime(at) : 'Queued'}
+        {role === 'user' && at && (
+          <>
+            {' · '}
+            <button type="button" className="link" onClick={() => openFork(sessionId, id)}>
+              Fork from here
+            </button>
+          </>
+        )}
       </footer>
     </article>
   );
@@ -90,7 +100,7 @@ export const TranscriptRow = memo(function TranscriptRow({
 }) {
   return (
     <div className="transcript-column transcript-row" data-kind={row.kind} aria-current={isTarget}>
-      {row.kind === 'message' && <MessageRow message={row} />}
+      {row.kind === 'message' && <MessageRow sessionId={sessionId} message={row} />}
       {row.kind === 'call' && <CallRow sessionId={sessionId} call={row} />}
       {row.kind === 'thought' && <ThoughtRow sessionId={sessionId} thought={row} />}
       {row.kind === 'fault' && <FaultRow fault={row} />}
