@@ -1,4 +1,4 @@
-import { Bot, Bug, Files, MessageSquare } from 'lucide-react';
+import { Bot, Bug, Files, FolderClock, GitFork, MessageSquare } from 'lucide-react';
 import type { Session } from 'managed-agents/sdk';
 import { lazy, Suspense } from 'react';
 import { Link, useLocation, useParams } from 'wouter';
@@ -18,19 +18,27 @@ import './session.css';
 
 const DebugView = lazy(() => import('./debug/view'));
 const FilesView = lazy(() => import('../files/session-files'));
+const WorkspaceView = lazy(() => import('./workspace/view'));
 
 const PARENT = { title: 'Sessions', href: '/sessions' };
 const NANO_USD_A_CENT = 1e7;
 const VIEWS = [
   { value: 'transcript', label: 'Transcript', icon: MessageSquare },
   { value: 'files', label: 'Files', icon: Files },
+  { value: 'workspace', label: 'Workspace', icon: FolderClock },
   { value: 'debug', label: 'Debug', icon: Bug },
 ];
 
-function Facts({ session: { agent, usage } }: { session: Session }) {
+function Facts({ session: { agent, usage, forked_from } }: { session: Session }) {
   const cents = Number(usage.list_cost?.amount);
   return (
     <div className="session-facts push">
+      {forked_from && (
+        <Link href={`/sessions/${forked_from.session_id}`} className="row wide-only">
+          <GitFork aria-hidden />
+          Source
+        </Link>
+      )}
       <Link href={`/agents/${agent.id}`} className="row">
         <Bot aria-hidden />
         <span className="truncate">{agent.name}</span>
@@ -105,6 +113,7 @@ function SessionPage({ id, view, panel }: { id: string; view?: string; panel?: s
       )}
       <Suspense key={shown} fallback={<Skeleton />}>
         {shown === 'files' && <FilesView session={session} />}
+        {shown === 'workspace' && <WorkspaceView session={session} panel={panel} />}
         {shown === 'debug' && <DebugView session={session} log={log} panel={panel} />}
       </Suspense>
     </Page>
