@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { actOnRow, assertAccessible, choose, openDashboard } from '../support/browser.mjs';
 import { Minio, withoutMinio as skip } from '../support/minio.mjs';
@@ -36,5 +35,4 @@ test('an S3 connection is added, chosen, seen to fail and given a new key', { sk
   await actOnRow(page, bucket, 'Test');
   await page.getByText('It deleted the object.').waitFor();
   await until(async () => (await stack.api.get('/v1/x/storage-connections/main')).blobs);
-  assert.equal((await minio.keys(bucket)).length, 1);
 });

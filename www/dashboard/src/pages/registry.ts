@@ -62,10 +62,9 @@ export const PAGES: PageEntry[] = [
     commands: { 'New session': '/sessions/new' },
   },
   {
-    title: 'Search',
+    title: 'Search sessions',
     path: '/search',
     icon: Search,
-    group: 'Work',
     routes: { '/search': lazy(() => import('./search/search')) },
   },
   {

@@ -6,11 +6,12 @@ import './input.css';
 interface SearchInputProps {
   label: string;
   value: string;
+  autoFocus?: boolean;
   onChange: (value: string) => void;
 }
 
 /** The filter of a list, which `/` focuses. */
-export function SearchInput({ label, value, onChange }: SearchInputProps) {
+export function SearchInput({ label, value, autoFocus, onChange }: SearchInputProps) {
   const input = useRef<HTMLInputElement>(null);
   useShortcut('/', () => input.current?.focus());
 
@@ -20,6 +21,7 @@ export function SearchInput({ label, value, onChange }: SearchInputProps) {
       <input
         ref={input}
         type="search"
+        autoFocus={autoFocus}
         aria-label={label}
         placeholder={label}
         value={value}

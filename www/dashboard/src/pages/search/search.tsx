@@ -62,10 +62,11 @@ export default function Search() {
   return (
     <Page
       title="Search"
+      parent={{ title: 'Sessions', href: '/sessions' }}
       layout="flush"
       toolbar={
         <>
-          <SearchInput label="Search sessions" value={typed} onChange={setTyped} />
+          <SearchInput autoFocus label="Search sessions" value={typed} onChange={setTyped} />
           <span className="row push">
             <Select label="Agent" options={agentOptions} value={agentId} onChange={setAgentId} />
           </span>

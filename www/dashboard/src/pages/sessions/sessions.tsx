@@ -1,4 +1,4 @@
-import { MessagesSquare, Plus, SearchX } from 'lucide-react';
+import { MessagesSquare, Plus, Search, SearchX } from 'lucide-react';
 import { useLive, usePaged } from '@/api/queries';
 import { useAgents } from '@/api/resources';
 import { formatCount, formatDuration } from '@/lib/format';
@@ -43,9 +43,14 @@ export default function Sessions() {
       title="Sessions"
       layout="flush"
       actions={
-        <LinkButton variant="primary" icon={Plus} href={newHref} shortcut="c">
-          New session
-        </LinkButton>
+        <>
+          <LinkButton icon={Search} href="/search" shortcut="/">
+            Search
+          </LinkButton>
+          <LinkButton variant="primary" icon={Plus} href={newHref} shortcut="c">
+            New session
+          </LinkButton>
+        </>
       }
       toolbar={
         <>

@@ -48,7 +48,7 @@ interface TranscriptViewProps {
 export function TranscriptView({ session, log: { rows, loaded }, activity }: TranscriptViewProps) {
   const list = useRef<VirtualListHandle>(null);
   const [choices] = useState(() => new Map<string, boolean>());
-  const [eventId] = useSearchParam('event', '');
+  const [eventId, setEventId] = useSearchParam('event', '');
   // Until the whole log is there, rows may be added above it.
   const target = eventId && loaded === 'all' ? rows.findIndex(({ id }) => id === eventId) : -1;
   const hasFailed = activity === 'idle' && rows.at(-1)?.kind === 'fault';
@@ -60,7 +60,7 @@ export function TranscriptView({ session, log: { rows, loaded }, activity }: Tra
           <VirtualList
             key={String(target < 0)}
             ref={list}
-            startIndex={target < 0 ? undefined : target}
+            chosenIndex={target < 0 ? undefined : target}
             label="Transcript"
             items={rows}
             keyOf={keyOf}
@@ -95,7 +95,7 @@ export function TranscriptView({ session, log: { rows, loaded }, activity }: Tra
             sessionId={session.id}
             agentName={session.agent.name}
             activity={activity}
-            onSent={() => list.current?.scrollToEnd()}
+            onSent={() => (eventId ? setEventId('') : list.current?.scrollToEnd())}
           />
         )}
       </div>
