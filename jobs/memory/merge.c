@@ -55,8 +55,8 @@ static bool is_same(const struct memory_hash *one, const struct memory_hash *oth
 static bool find_original(const struct merge *merge, const struct copy *copy, struct memory *out,
 			  struct error *err)
 {
-	return memory_by_id(merge->author.db, merge->author.store.pk,
-			    copy ? copy->memory_id.text : "", out, err);
+	return memory_by_id(merge->author.db, merge->author.store.pk, copy->memory_id.text, out,
+			    err);
 }
 
 /*
@@ -181,12 +181,12 @@ bool merge_write(struct merge *merge, const char *path, const struct memory_cont
 {
 	const struct copy *copy = g_hash_table_lookup(merge->replica->copies, path);
 	const struct memory_author *author = &merge->author;
-	struct memory memory;
+	struct memory memory = { 0 };
 	bool is_leftover;
 
 	if (!author->store.pk)
 		return fail(err, ERR_INVALID, "The store has been deleted.");
-	if (!find_original(merge, copy, &memory, err) ||
+	if ((copy && !find_original(merge, copy, &memory, err)) ||
 	    (!memory.pk && !memory_by_path(author->db, author->store.pk, path, &memory, err)) ||
 	    !check_leftover(merge, path, content, &is_leftover, err))
 		return false;

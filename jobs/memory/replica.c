@@ -34,10 +34,8 @@ void replica_forget(struct replica *replica)
 	replica->is_watched = false;
 }
 
-void replica_free(void *data)
+void replica_free(struct replica *replica)
 {
-	struct replica *replica = data;
-
 	replica_forget(replica);
 	g_hash_table_unref(replica->unsaved);
 	g_hash_table_unref(replica->refused);

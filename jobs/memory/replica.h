@@ -41,7 +41,7 @@ struct replica {
 
 /* From a row of memory_mount_scan(). */
 struct replica *replica_new(sqlite3_stmt *row, GString *notes);
-void replica_free(void *replica);
+void replica_free(struct replica *replica);
 
 /* Does nothing if the copies are loaded. */
 bool replica_load(struct replica *replica, struct error *err);
