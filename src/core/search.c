@@ -46,7 +46,7 @@ static void write_row(GString *out, sqlite3_stmt *row)
 
 /* In this order the index stops at a page's end, whereas a ranking would have to read all of it. */
 static const struct listing listing = {
-	LISTING_SQL("SELECT w.rowid, ifnull(e.id, s.id), :q, s.id, s.title, a.id, e.id, e.seq,"
+	LISTING_SQL("SELECT w.rowid, 'srch_' || w.rowid, :q, s.id, s.title, a.id, e.id, e.seq,"
 		    " e.type, e.body, ifnull(e.processed_at, s.created_at) FROM search_word w"
 		    " CROSS JOIN search_entry n ON n.pk = w.rowid"
 		    " CROSS JOIN session s ON s.pk = n.session_pk"
@@ -55,6 +55,7 @@ static const struct listing listing = {
 		    " WHERE search_word MATCH :match AND s.project_id = :scope"
 		    " AND s.deleted_at IS NULL",
 		    "w.rowid"),
+	.locate = "SELECT pk FROM search_entry WHERE pk = substr(?2, 6)",
 	.write_row = write_row,
 };
 

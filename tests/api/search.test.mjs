@@ -43,7 +43,7 @@ describe('search', () => {
 
     const [reply] = ofType(events, 'agent.message');
     assert.deepEqual(agent, {
-      id: reply.id,
+      id: agent.id,
       type: 'search_result',
       source: 'agent.message',
       session_id: session.id,
@@ -141,6 +141,17 @@ describe('search', () => {
       page = reply.next_page;
     }
     assert.deepEqual(pages, ['43', '21', '0']);
+    assert.equal(await only({ after_id: (await search(api, 'quokka')).data[2].id }), '10');
+  });
+
+  it('finds the messages of a fork as its own', async () => {
+    const { api, model } = stack;
+    const source = await api.session();
+    await source.say(model.scriptFor('Hello.', 'An axolotl.'));
+    const { id } = await api.post(`${source.path}/fork`);
+    const [copy, original] = await found(api, 'axolotl', 2);
+    assert.deepEqual([copy.session_id, original.session_id], [id, source.id]);
+    assert.notEqual(copy.id, original.id);
   });
 
   it('is on the command line and in the SDK', async () => {

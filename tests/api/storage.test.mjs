@@ -10,6 +10,7 @@ import { Minio, withoutMinio as skip } from '../support/minio.mjs';
 import { bash } from '../support/model.mjs';
 import { freePort } from '../support/port.mjs';
 import { clientOf } from '../support/sdk.mjs';
+import { contentOf, fork, sh, snapshotsOf } from '../support/snapshots.mjs';
 import { ownStack, sharedStack } from '../support/stack.mjs';
 import { until } from '../support/wait.mjs';
 
@@ -35,6 +36,14 @@ const filesOf = (server) => path.join(server.state, 'files');
 const onDisk = (server) => fs.readdirSync(filesOf(server));
 const contentPath = (file) => `/v1/files/${file.id}/content`;
 const outcomes = (report) => report.checks.map(({ name, status }) => `${name} ${status}`);
+
+/** Without the starter skill, so that the test knows every blob. */
+async function emptyStack(t, options) {
+  const stack = await ownStack(t, options);
+  await stack.api.json('DELETE', '/v1/skills/skill_example-skill');
+  await until(() => !onDisk(stack.server).length);
+  return stack;
+}
 
 async function upload(api, bytes) {
   return { ...(await api.upload('data.bin', bytes)), bytes };
@@ -133,7 +142,7 @@ describe('blobs in S3', () => {
   after(() => skip || minio.stop());
 
   async function connectedStack(t, cache_mib, options) {
-    const stack = await ownStack(t, options);
+    const stack = await emptyStack(t, options);
     const { bucket } = await stack.api.post(ALL, await minio.connection({ prefix: 'a/b' }));
     await choose(stack, 'main', cache_mib);
     return Object.assign(stack, { bucket });
@@ -220,6 +229,28 @@ describe('blobs in S3', () => {
     assert.match(JSON.stringify(model.requests.at(-1).history), /attached text/);
   });
 
+  it('skills and snapshots work from S3 alone', { skip }, async (t) => {
+    const stack = await ownStack(t);
+    const { api, server } = stack;
+    const evicted = () => until(() => !onDisk(server).length);
+    await api.post(ALL, await minio.connection());
+    await choose(stack, 'main', 0);
+    await evicted();
+    const zip = await api.raw('GET', '/v1/skills/skill_example-skill/versions/latest/content');
+    assert.equal(zip.status, 200);
+    assert.match(await zip.text(), /^PK[^]*SKILL\.md/);
+
+    await evicted();
+    const skills = [{ type: 'custom', skill_id: 'skill_example-skill' }];
+    const session = await api.session({ skills });
+    await sh(stack, session, 'cp /mnt/skills/example-skill/SKILL.md copy.md');
+    await snapshotsOf(session);
+    await evicted();
+    assert.match(await contentOf(session, 'latest', 'copy.md'), /example-skill/);
+    await evicted();
+    assert.match(await sh(stack, await fork(session), 'cat copy.md'), /example-skill/);
+  });
+
   it('each stays with its own connection', { skip }, async (t) => {
     const stack = await connectedStack(t, 0);
     const { api, bucket } = stack;
@@ -292,7 +323,7 @@ describe('blobs in S3', () => {
   });
 
   it('the command line adds, chooses, tests and rotates', { skip }, async (t) => {
-    const { api, server } = await ownStack(t);
+    const { api, server } = await emptyStack(t);
     const { endpoint, bucket } = await minio.connection();
     const run = async (line, code = 0) => {
       const input = `${minio.key.secret_access_key}\r\n`;
