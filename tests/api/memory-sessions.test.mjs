@@ -344,6 +344,15 @@ describe('memory in sessions', () => {
     assert.deepEqual(await store.contents(), { '/late': 'late\n' });
   });
 
+  test('a fork has the same stores, as they are now', async () => {
+    const { store, session, run } = await mounted(stack, { '/a': 'A' });
+    await run('printf B > b');
+    await store.create('/c', 'C');
+    const fork = new Session(stack.api, (await stack.api.post(`${session.path}/fork`)).id);
+    assert.match((await stack.tools(fork, inNotes('cat a b c | tee d')))[0].text, /ABC/);
+    assert.deepEqual(await changesOf(store, fork), ['created /d']);
+  });
+
   test('sessions that append to one memory at once lose no line', async () => {
     const store = await newStore(stack.api, { '/log': '' });
     const lines = [1, 2, 3].map((writer) => [1, 2, 3, 4, 5].map((step) => `${writer}.${step}`));

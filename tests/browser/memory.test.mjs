@@ -64,7 +64,7 @@ test('a memory is written, merged, restored, redacted and given to a session', a
   await click('Start session');
   await becomes('agent\n');
 
-  await page.goto('/dashboard/memory');
+  await click('Files', 'tab');
   await click('Notes', 'link');
   await click('team/', 'link');
   await click('plan.md', 'link');

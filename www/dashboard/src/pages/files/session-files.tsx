@@ -10,6 +10,7 @@ import { DropZone, PickButton } from '@/ui/drop-zone';
 import { Card, Section } from '@/ui/page';
 import { Loaded } from '@/ui/states';
 import { PagedTable, Table } from '@/ui/table';
+import { SessionStores } from '../memory/session-stores';
 import { discard, STAGED_LIFE_S } from './attachments';
 import { columnsOf, deletionOf, FileMenu, LinkedFile } from './table';
 import './files.css';
@@ -129,6 +130,7 @@ export default function SessionFiles({ session }: { session: Session }) {
               <MountTable session={session} isOpen={isOpen} />
             </Card>
           </Section>
+          <SessionStores session={session} />
         </div>
       </DropZone>
       <LinkedFile />
