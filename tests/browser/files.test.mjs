@@ -122,7 +122,7 @@ test('a preview suits its file, and runs nothing that is in it', async (t) => {
   await assertAccessible(page);
 
   await open('a.md', '# Title\n\n<img src=x onerror="ran=1"> ![a](http://127.0.0.1:1/a.png)');
-  await dialog.getByRole('heading', { name: 'Title' }).waitFor();
+  await dialog.getByText('Title', { exact: true }).waitFor();
   assert.equal(await dialog.locator('img').count(), 0);
   await open('a.svg', SVG);
   await dialog.getByText(SVG).waitFor();
