@@ -82,9 +82,11 @@ test('an upload shows its progress, and can be cancelled', async (t) => {
   await network.send('Network.enable');
   await network.send('Network.emulateNetworkConditions', slow);
 
-  await pick(page, 'Upload', { slow: Buffer.alloc(5_000_000), next: 'Next.' });
+  await pick(page, 'Upload', { slow: Buffer.alloc(5_000_000), no: 'No.', next: 'Next.' });
   const bar = page.getByRole('progressbar', { name: 'Uploading slow' });
   await until(() => bar.evaluate(({ value }) => value > 0 && value < 1));
+  await press(page, 'Cancel no');
+  await button(page, 'Cancel no').waitFor({ state: 'hidden' });
   await press(page, 'Cancel slow');
   await rowWith(page, 'next').waitFor();
   assert.equal((await uploadsOf(stack)).length, 1);

@@ -38,7 +38,11 @@ export async function track<T>(
   ]);
   addEventListener('beforeunload', askBeforeLeaving);
   try {
-    return await run({ signal: stop.signal, onProgress });
+    // One that still waits its turn has not noticed yet.
+    const cancelled = new Promise((resolve) => (stop.signal.onabort = resolve)).then(
+      () => undefined,
+    );
+    return await Promise.race([cancelled, run({ signal: stop.signal, onProgress })]);
   } catch (error) {
     if (stop.signal.aborted) return undefined;
     throw error;

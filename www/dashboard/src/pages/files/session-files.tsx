@@ -19,6 +19,7 @@ type Mount = Schemas['FileResource'];
 
 const IDS_A_REQUEST = 100;
 const UPLOADS = '/mnt/session/uploads';
+const FOLDERS = new RegExp(`^${UPLOADS}/(attachments/file_\\w+/)?`);
 const OUTPUT_COLUMNS = columnsOf('Changed');
 
 const hrefIn = (session: Session) => (file: FileMetadata) =>
@@ -61,7 +62,7 @@ function MountTable({ session, isOpen }: { session: Session; isOpen: boolean }) 
   const mounts = session.resources.filter((resource) => resource.type === 'file');
   const mountOf = (file: FileMetadata) => mounts.find((mount) => mount.file_id === file.id);
   const pathOf = (file: FileMetadata) =>
-    revealInvisible(mountOf(file)?.mount_path.slice(UPLOADS.length + 1) ?? file.filename);
+    revealInvisible(mountOf(file)?.mount_path.replace(FOLDERS, '') ?? file.filename);
   const query = useLive({
     key: ['files', 'mounted', ...mounts.map(({ id }) => id)],
     on: [],

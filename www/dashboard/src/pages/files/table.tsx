@@ -8,6 +8,7 @@ import { saveFile } from '@/content/file-source';
 import { revealInvisible } from '@/content/text';
 import { formatBytes } from '@/lib/format';
 import { useSearchParam } from '@/lib/use-search-param';
+import { Badge } from '@/ui/badge';
 import { confirm } from '@/ui/confirm';
 import { ActionMenu, type MenuAction } from '@/ui/menu';
 import type { Column } from '@/ui/table';
@@ -16,7 +17,15 @@ import { Time } from '@/ui/time';
 const nameOf = (file: FileMetadata) => revealInvisible(file.output_path ?? file.filename);
 
 export const columnsOf = (when: string, name = nameOf): Column<FileMetadata>[] => [
-  { header: 'Name', cell: name },
+  {
+    header: 'Name',
+    cell: (file) => (
+      <span className="row">
+        <span className="truncate">{name(file)}</span>
+        {file.expires_at && <Badge>Temporary</Badge>}
+      </span>
+    ),
+  },
   { header: 'Type', width: 180, wideOnly: true, cell: (file) => file.mime_type },
   { header: 'Size', width: 72, align: 'end', cell: (file) => formatBytes(file.size_bytes) },
   {
