@@ -151,7 +151,7 @@ bool download_to(const char *path, const char *output, const char *name, char **
 		 struct error *err)
 {
 	bool is_folder = !output || g_str_has_suffix(output, "/") ||
-			 (strcmp(output, "-") && g_file_test(output, G_FILE_TEST_IS_DIR));
+			 (strcmp(output, "-") != 0 && g_file_test(output, G_FILE_TEST_IS_DIR));
 
 	if (!(is_folder ? download_into(path, output ?: ".", name, err)
 			: download_as(path, output, err)))

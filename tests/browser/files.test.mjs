@@ -34,18 +34,15 @@ async function pick(page, label, files) {
   );
 }
 
-/** `type` is drop or paste. */
-function hand(target, type, name, text) {
-  return target.evaluate(
-    (element, { type, name, text }) => {
-      const { ClipboardEvent, DataTransfer, DragEvent } = globalThis;
-      const data = new DataTransfer();
-      data.items.add(new File([text], name));
-      const init = { bubbles: true, dataTransfer: data, clipboardData: data };
-      element.dispatchEvent(new (type === 'drop' ? DragEvent : ClipboardEvent)(type, init));
-    },
-    { type, name, text },
-  );
+/** Takes 'drop' or 'paste', and a file's name and text. */
+function hand(target, ...given) {
+  return target.evaluate((element, [type, name, text]) => {
+    const { ClipboardEvent, DataTransfer, DragEvent } = globalThis;
+    const data = new DataTransfer();
+    data.items.add(new File([text], name));
+    const init = { bubbles: true, dataTransfer: data, clipboardData: data };
+    element.dispatchEvent(new (type === 'drop' ? DragEvent : ClipboardEvent)(type, init));
+  }, given);
 }
 
 async function saved(page, act) {

@@ -71,7 +71,7 @@ static bool run_upload(char **operands, struct error *err)
 	for (char **path = operands; *path; path++) {
 		if (!strcmp(*path, "-") && !given_name)
 			return fail_usage(err, "Standard input needs a --name.");
-		if (strcmp(*path, "-") && !client_check_upload(*path, err))
+		if (strcmp(*path, "-") != 0 && !client_check_upload(*path, err))
 			return false;
 	}
 	for (char **path = operands; *path; path++) {
