@@ -8,7 +8,7 @@ import { Resource } from './resource.js';
 
 export interface SkillVersionParams {
   /** One zip; or each file under its path, as in `new File([text], 'my-skill/SKILL.md')`. */
-  files: readonly (File | Blob)[];
+  files: readonly Blob[];
 }
 
 export interface SkillCreateParams extends SkillVersionParams {
