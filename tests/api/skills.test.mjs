@@ -2,7 +2,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { describe, test } from 'node:test';
+import { setupSkills } from '@anthropic-ai/sdk/tools/agent-toolset/skills';
 import { toolset } from '../support/api.mjs';
+import { scratchDirectory } from '../support/paths.mjs';
+import { execute } from '../support/server.mjs';
 import { asParts, asZip, choiceOf, skillOf, skillText } from '../support/skills.mjs';
 import { ownStack, sharedStack } from '../support/stack.mjs';
 import { until } from '../support/wait.mjs';
@@ -90,6 +93,14 @@ describe('skills', () => {
       size_bytes: 4,
       executable: true,
     });
+  });
+
+  test("the official SDK's worker can unpack a session's skills, and run them", async () => {
+    const skill = await create(asParts(skillOf('count')));
+    const session = await stack.api.session({ skills: [choiceOf(skill)] });
+    const workdir = scratchDirectory();
+    await setupSkills({ client: stack.api.sdk, session: await session.read(), workdir });
+    assert.equal((await execute(`${workdir}/skills/count/scripts/count`, [])).stdout, 'one\n');
   });
 
   test('a bad package is refused with its cause, and leaves nothing behind', async () => {
