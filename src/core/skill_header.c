@@ -40,8 +40,9 @@ static bool cut_out(const char *text, GString *out, struct error *err)
 			    "must start with a line of ---, then its name and description.");
 	for (line += strcspn(line, "\r\n"); *line && out->len <= MAX_HEADER_BYTES;) {
 		line += g_str_has_prefix(line, "\r\n") ? 2 : 1;
-		/* A YAML document that was pasted in brings a fence of its own. */
-		if (is_fence(line) && strchr(out->str, ':'))
+		/* A YAML document that was pasted in brings a fence of its own, before its keys. */
+		if (is_fence(line) &&
+		    (out->len || !g_regex_match_simple("\\A.*\\R" KEY("\\w+"), line, by_line, 0)))
 			return true;
 
 		size_t length = strcspn(line, "\r\n");

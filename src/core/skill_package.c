@@ -75,10 +75,17 @@ bool skill_check_size(int64_t file_count, int64_t size_bytes, struct error *err)
 	return true;
 }
 
+static bool has_control(const char *text)
+{
+	while (*text && !g_ascii_iscntrl(*text))
+		text++;
+	return *text;
+}
+
 /* With Windows' separators turned, and without "." and empty names. The caller owns *out. */
 static bool clean_path(const char *path, char **out, struct error *err)
 {
-	if (!g_utf8_validate(path, -1, NULL) || g_regex_match_simple("[[:cntrl:]]", path, 0, 0))
+	if (!g_utf8_validate(path, -1, NULL) || has_control(path))
 		return fail(err, ERR_INVALID, "The name of a file is not plain UTF-8 text.");
 	if (strspn(path, "/\\") || (g_ascii_isalpha(*path) && path[1] == ':'))
 		return fail(err, ERR_INVALID,
@@ -88,6 +95,9 @@ static bool clean_path(const char *path, char **out, struct error *err)
 	g_auto(GStrv) names = g_strsplit_set(path, "/\\", -1);
 	g_autoptr(GString) clean = g_string_new(NULL);
 
+	if (g_strv_length(names) > SKILL_MAX_DEPTH)
+		return fail(err, ERR_INVALID, "A path may be %d names deep, and this is deeper: %s",
+			    SKILL_MAX_DEPTH, path);
 	for (char **name = names; *name; name++) {
 		if (!strcmp(*name, ".."))
 			return fail(err, ERR_INVALID, "%s has .. in its path.", path);

@@ -2,10 +2,9 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { ofType, toolset } from '../support/api.mjs';
+import { bash } from '../support/model.mjs';
 import { asParts, asZip, choiceOf, skillOf } from '../support/skills.mjs';
 import { sharedStack } from '../support/stack.mjs';
-
-const bash = (command) => ({ calls: [{ name: 'bash', input: { command } }] });
 
 describe('skills in a session', () => {
   const stack = sharedStack();

@@ -122,6 +122,7 @@ describe('skills', () => {
       [/scripts is both a file and a folder/, [...good, ['a/scripts', 'x']]],
       [/b\/SKILL.md is not within a\//, [...good, ...skillOf('b')]],
       [/a name 255/, [...good, [`a/${'x'.repeat(256)}`, 'x']]],
+      [/32 names deep/, [...good, [`${'a/'.repeat(32)}b`, 'x']]],
       [/has no SKILL.md/, good.slice(1)],
       [/SKILL.md has no description/, [['a/SKILL.md', '---\nname: a\n---\n']]],
       [/at most 10000 files/, [...good, ...many], [asZip]],

@@ -5,9 +5,11 @@ import { randomBytes } from 'node:crypto';
 import Anthropic from '@anthropic-ai/sdk';
 import { Api } from '../support/api.mjs';
 import { bash, ScriptedModel } from '../support/model.mjs';
+import { generateSchemas } from '../support/schemas.mjs';
 import { Server } from '../support/server.mjs';
 import { asZip, choiceOf, skillOf, writeEntries } from '../support/skills.mjs';
 
+await generateSchemas();
 const model = await new ScriptedModel().start();
 const server = await new Server({
   model: { provider: 'openai_compatible', base_url: model.url, id: 'scripted' },

@@ -61,7 +61,7 @@ describe('the pages of agents', () => {
     const { page, path } = await openAgent(t, {
       system: 'Be brief.',
       metadata: { team: 'blue' },
-      skills: [{ type: 'custom', skill_id: 'skill_x' }],
+      skills: [{ type: 'custom', skill_id: 'skill_example-skill' }],
       tools: [toolset(), customTool('lookup')],
     });
     const before = await stack.api.get(path);

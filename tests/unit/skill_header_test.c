@@ -74,6 +74,7 @@ TEST(skill_header, says_what_is_wrong)
 	assert_refused("# Title\n", "must start with");
 	assert_refused("---\nname: a\ndescription: b\n", "to end its front matter");
 	assert_refused("---\nname: a\ndescription:\n---\n", "no description");
+	assert_refused("---\n---\nBody\n", "no description");
 	assert_refused("---\ndescription: b\n---\n", "no name");
 	assert_refused("---\nname: ../a\ndescription: b\n---\n", "not \"../a\"");
 	assert_refused("---\nname: a\nname: b\ndescription: b\n---\n", "more than one name");
