@@ -463,6 +463,7 @@ unit_tests_SOURCES = \
 	tests/unit/seal_test.c \
 	tests/unit/search_test.c \
 	tests/unit/skill_header_test.c \
+	tests/unit/snapshot_entry_test.c \
 	tests/unit/sse_test.c \
 	tests/unit/store_test.c \
 	tests/unit/turn_test.c \

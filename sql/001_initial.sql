@@ -458,9 +458,12 @@ END;
 -- A session whose past is still being copied: see src/core/fork.h.
 CREATE TABLE fork (
 	pk INTEGER PRIMARY KEY REFERENCES session,
+	thread_pk INTEGER NOT NULL,
 	source_pk INTEGER NOT NULL REFERENCES session,
+	source_thread_pk INTEGER NOT NULL,
 	seq INTEGER NOT NULL, -- of the last event that it gets
 	has_workspace INTEGER NOT NULL,
+	generation INTEGER NOT NULL DEFAULT 0, -- of the source, whose entries it gets
 	stage INTEGER NOT NULL DEFAULT 0,
 	cursor INTEGER NOT NULL DEFAULT 0
 ) STRICT;

@@ -9,7 +9,7 @@
 #include "jobs/sandbox/fleet.h"
 #include "jobs/snapshots/work.h"
 
-enum { MAX_THREADS = 16, RETRY_MS = 250 };
+enum { MAX_THREADS = 64, RETRY_MS = 250 };
 
 struct curator {
 	int64_t session_pk; /* first, as it is the key in `curators` */

@@ -156,7 +156,7 @@ bool work_on_snapshot(int64_t session_pk, struct wakeup *wakeup, bool *found, st
 		g_strlcpy(snapshot->problem, err->message, sizeof(snapshot->problem));
 	}
 	if (!conclude(&take, err))
-		return err->kind == ERR_NOT_FOUND; /* its session is deleted */
+		return err->kind == ERR_STALE; /* its session is deleted */
 	if (*snapshot->problem)
 		log_warn("Snapshot %" PRId64 " of %s %s: %s", snapshot->generation,
 			 take.session_id.text, ok ? "is partial" : "failed", snapshot->problem);

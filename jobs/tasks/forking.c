@@ -9,73 +9,79 @@
 enum { BATCH_MS = 5, PAUSE_US = 500, AWAIT_MS = 20 };
 
 struct fork {
-	int64_t source_pk, source_thread_pk, seq;
-	bool has_workspace;
+	int64_t source_pk, seq;
 	int64_t stage, cursor;
 	struct snapshot snapshot; /* of the source, at `seq` */
 };
 
-/*
- * One table's rows. `next` gives the key of the first after ?1, of the source's session ?2 or
- * thread ?3, up to the event ?4 or in the generation ?5. `copy` gives the row ?1 to the fork's
- * session ?4 or thread ?5.
- */
-#define NEXT(key, table, condition)                                                                \
-	"SELECT " key " FROM " table " WHERE " key " > ?1 AND ?5 = ?5 AND " condition              \
-	" ORDER BY " key
+/* The rows of a table, as t, beside the fork ?1, as f. */
+#define FROM(table) " FROM fork f CROSS JOIN " table " t WHERE f.pk = ?1"
+#define NEXT_BY_SEQ(table, owner)                                                                  \
+	"SELECT t.pk" FROM(table) " AND " owner " AND t.seq <= f.seq AND t.pk > ?2 ORDER BY t.pk"
+#define OF_THREAD "t.thread_pk = f.source_thread_pk"
+#define ROW_OF(table) FROM(table) " AND t.pk = ?2"
 /* A mark is the key of a transcript's entry, and so becomes that of the entry in the same place. */
-#define MARK(column)                                                                                  \
-	"ifnull((SELECT pk FROM (SELECT pk, row_number() OVER (ORDER BY pk) AS place FROM transcript" \
-	" WHERE thread_pk = ?5) WHERE place = (SELECT count(*) FROM transcript"                       \
-	" WHERE thread_pk = ?3 AND pk <= " column ")), 0)"
-#define ID_OF(thread) "(SELECT id FROM thread WHERE pk = " thread ")"
+#define MARK(column)                                                                               \
+	" ifnull((SELECT pk FROM (SELECT pk, row_number() OVER (ORDER BY pk) AS place"             \
+	" FROM transcript WHERE thread_pk = f.thread_pk) WHERE place = (SELECT count(*)"           \
+	" FROM transcript WHERE thread_pk = f.source_thread_pk AND pk <= t." column ")), 0)"
 
+/* For one table: the key of the source's first row after ?2, and how to copy the row ?2. */
 static const struct stage {
 	const char *next, *copy;
 } stages[] = {
-	/* A message that was still waiting belongs to a later turn. */
-	{ NEXT("seq", "event", "session_pk = ?2 AND seq <= ?4"),
+	/* clang-format off */
+	/* A message that was still waiting belongs to a later turn, and so leaves the queue. */
+	{ "SELECT ?2 + 1 FROM fork WHERE pk = ?1 AND ?2 < seq",
 	  "INSERT INTO event (session_pk, seq, thread_pk, id, type, processed_at, superseded, body)"
-	  " SELECT ?4, seq, ?5, id, type, processed_at, processed_at IS NULL,"
-	  " iif(type GLOB 'session.thread_*', replace(body, " ID_OF("?3") ", " ID_OF(
-		  "?5") "), body)"
-			" FROM event WHERE session_pk = ?2 AND seq = ?1" },
-	{ NEXT("pk", "transcript", "thread_pk = ?3 AND seq <= ?4"),
+	  " SELECT f.pk, t.seq, f.thread_pk, id, type, processed_at, processed_at IS NULL,"
+	  " iif(type GLOB 'session.thread_*',"
+	  " replace(body, (SELECT id FROM thread WHERE pk = f.source_thread_pk),"
+	  " (SELECT id FROM thread WHERE pk = f.thread_pk)), body)"
+	  FROM("event") " AND session_pk = f.source_pk AND t.seq = ?2" },
+	{ NEXT_BY_SEQ("transcript", OF_THREAD),
 	  "INSERT INTO transcript (thread_pk, seq, entry)"
-	  " SELECT ?5, seq, entry FROM transcript WHERE pk = ?1" },
-	{ NEXT("pk", "context", "thread_pk = ?3 AND seq <= ?4"),
-	  "INSERT INTO context (thread_pk, seq, summarised_pk, no_media_pk, no_opaque_pk, summary,"
-	  " system) SELECT ?5, seq, " MARK("summarised_pk") ", " MARK("no_media_pk") ", " MARK(
-		  "no_opaque_pk") ", summary, system FROM context WHERE pk = ?1" },
-	{ NEXT("pk", "thinking", "session_pk = ?2 AND seq <= ?4"),
+	  " SELECT f.thread_pk, t.seq, entry" ROW_OF("transcript") },
+	{ NEXT_BY_SEQ("context", OF_THREAD),
+	  "INSERT INTO context (thread_pk, seq, summary, system, summarised_pk, no_media_pk,"
+	  " no_opaque_pk) SELECT f.thread_pk, t.seq, summary, system," MARK("summarised_pk") ","
+	  MARK("no_media_pk") "," MARK("no_opaque_pk") ROW_OF("context") },
+	{ NEXT_BY_SEQ("thinking", "session_pk = f.source_pk"),
 	  "INSERT INTO thinking (session_pk, seq, id, body)"
-	  " SELECT ?4, seq, id, body FROM thinking WHERE pk = ?1 AND ?5" },
+	  " SELECT f.pk, t.seq, id, body" ROW_OF("thinking") },
 	/* So that no call gets an id that is in the transcript already. */
-	{ NEXT("pk", "tool_call", "thread_pk = ?3 AND seq <= ?4"),
-	  "INSERT INTO tool_call (thread_pk, seq, event_id, call_id, name, custom, state, created_at)"
-	  " SELECT ?5, seq, event_id, call_id, name, custom, 'done', created_at FROM tool_call"
-	  " WHERE pk = ?1" },
-	{ NEXT("pk", "snapshot_entry INDEXED BY snapshot_entry_by_session",
-	       SNAPSHOT_ENTRY_IN("?2", "?5")),
+	{ NEXT_BY_SEQ("tool_call", OF_THREAD),
+	  "INSERT INTO tool_call (thread_pk, seq, event_id, call_id, name, custom, state,"
+	  " created_at) SELECT f.thread_pk, t.seq, event_id, call_id, name, custom, 'done',"
+	  " created_at" ROW_OF("tool_call") },
+	{ "SELECT t.pk FROM fork f CROSS JOIN snapshot_entry t INDEXED BY snapshot_entry_by_session"
+	  " WHERE f.pk = ?1 AND" SNAPSHOT_ENTRY_IN("f.source_pk", "f.generation")
+	  " AND t.pk > ?2 ORDER BY t.pk",
 	  "INSERT INTO snapshot_entry (session_pk, directory, name, born, mode, size, mtime, stamp,"
-	  " is_unreadable, target, content_pk) SELECT ?4, directory, name, 1, mode, size, mtime, 0,"
-	  " is_unreadable, target, content_pk FROM snapshot_entry WHERE pk = ?1 AND ?5" },
+	  " is_unreadable, target, content_pk) SELECT f.pk, directory, name, 1, mode, size, mtime,"
+	  " 0, is_unreadable, target, content_pk" ROW_OF("snapshot_entry") },
+	/* clang-format on */
 };
 
+/* Which generation it gets is settled only once none is pending, so it is looked up each time. */
 static bool load(const struct ledger *ledger, struct fork *out, struct error *err)
 {
 	static const char sql[] =
-		"SELECT source_pk, (SELECT pk FROM thread WHERE session_pk = source_pk"
-		" AND parent_pk IS NULL), seq, has_workspace, stage, cursor FROM fork WHERE pk = ?1";
-	auto_stmt sqlite3_stmt *row =
-		query_start(ledger->db, sql, ARGS(ledger->thread.session_pk), err);
+		"SELECT source_pk, seq, stage, cursor, has_workspace FROM fork WHERE pk = ?1";
+	int64_t pk = ledger->thread.session_pk;
+	auto_stmt sqlite3_stmt *row = query_start(ledger->db, sql, ARGS(pk), err);
 
 	if (!query_find(row, "fork", ledger->thread.session_id.text, err))
 		return false;
 	*out = (struct fork){ column_int(row, 0), column_int(row, 1), column_int(row, 2),
-			      column_int(row, 3), column_int(row, 4), .cursor = column_int(row, 5) };
-	return !out->has_workspace || snapshot_load_as_of(ledger->db, out->source_pk, out->seq,
-							  INT64_MAX, &out->snapshot, err);
+			      .cursor = column_int(row, 3) };
+	if (!column_int(row, 4))
+		return true;
+	query_release(&row);
+	return snapshot_load_as_of(ledger->db, out->source_pk, out->seq, INT64_MAX, &out->snapshot,
+				   err) &&
+	       query_run(ledger->db, "UPDATE fork SET generation = ?2 WHERE pk = ?1",
+			 ARGS(pk, out->snapshot.generation), err);
 }
 
 static bool claim(const struct job *job, struct fork *out, struct error *err)
@@ -91,17 +97,12 @@ static bool copy_row(const struct thread *thread, struct fork *fork, struct erro
 {
 	const struct stage *stage = &stages[fork->stage];
 
-	if (!query_integer(thread->db, stage->next,
-			   ARGS(fork->cursor, fork->source_pk, fork->source_thread_pk, fork->seq,
-				fork->snapshot.generation),
+	if (!query_integer(thread->db, stage->next, ARGS(thread->session_pk, fork->cursor),
 			   &fork->cursor, err))
 		return false;
 	fork->stage += !fork->cursor;
 	return !fork->cursor ||
-	       query_run(thread->db, stage->copy,
-			 ARGS(fork->cursor, fork->source_pk, fork->source_thread_pk,
-			      thread->session_pk, thread->pk),
-			 err);
+	       query_run(thread->db, stage->copy, ARGS(thread->session_pk, fork->cursor), err);
 }
 
 /* Generation 0 stands for all the source's earlier ones, which the fork does not get. */

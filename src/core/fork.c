@@ -53,8 +53,7 @@ static bool find_end_of_run(const struct thread *source, const char *id, int64_t
 static bool find_end_after_event(const struct thread *source, const char *id, int64_t *seq,
 				 struct error *err)
 {
-	/* A message that had to wait belongs to the turn that read it. A turn's last three events
-	 * begin with the thread's. */
+	/* A message that had to wait counts where it was read. The thread's idle is two before. */
 	static const char place[] =
 		"SELECT seq - (type = 'session.usage') - 2 * (type = 'session.status_idle') FROM event"
 		" WHERE session_pk = ?1 AND id = ?2 ORDER BY seq DESC";
@@ -182,7 +181,8 @@ bool fork_create(const struct thread *source, const struct fork_input *input, st
 		" 'event_id', (SELECT id FROM event WHERE session_pk = ?2 AND seq = ?4), 'seq', ?4)"
 		" WHERE pk = ?1";
 	static const char begin[] =
-		"INSERT INTO fork (pk, source_pk, seq, has_workspace) VALUES (?1, ?2, ?3, ?4)";
+		"INSERT INTO fork (pk, thread_pk, source_pk, source_thread_pk, seq, has_workspace)"
+		" VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
 	bool has_workspace = g_strcmp0(input->workspace, "empty") != 0;
 	g_autoptr(GString) text = g_string_new(NULL);
 	struct db *db = source->db;
@@ -201,7 +201,9 @@ bool fork_create(const struct thread *source, const struct fork_input *input, st
 			 err) &&
 	       (!input->model || change_model(out, input->model, err)) &&
 	       copy_resources(source, seq, out, err) &&
-	       query_run(db, begin, ARGS(out->session_pk, source->session_pk, seq, has_workspace),
+	       query_run(db, begin,
+			 ARGS(out->session_pk, out->pk, source->session_pk, source->pk, seq,
+			      has_workspace),
 			 err) &&
 	       run_create(out, RUN_FORK, run, err);
 }

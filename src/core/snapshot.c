@@ -279,7 +279,7 @@ bool snapshot_save(struct db *db, const struct snapshot *snapshot, struct error 
 			      snapshot->problem, clock_wall_ms()),
 			 err) &&
 	       query_integer(db, "SELECT changes()", NULL, &changes, err) &&
-	       (changes || fail_code(err, ERR_NOT_FOUND, "withdrawn", "Its session is deleted."));
+	       (changes || fail(err, ERR_STALE, "Its session is deleted."));
 }
 
 bool snapshot_expire_some(struct db *db, int64_t session_pk, int64_t keep, bool *done,

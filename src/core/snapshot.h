@@ -78,7 +78,7 @@ bool snapshot_ask(struct thread *thread, const struct snapshot *source, bool all
 bool snapshot_ask_for_recovery(struct thread *thread, const struct snapshot *source,
 			       struct error *err);
 
-/* Fails if it has ceased to be pending, as when its session is deleted. */
+/* It is ERR_STALE if it has ceased to be pending, as when its session is deleted. */
 bool snapshot_save(struct db *db, const struct snapshot *snapshot, struct error *err);
 /* Gives up a bounded part of all but the newest `keep`. Sets *done when no more is to go. */
 bool snapshot_expire_some(struct db *db, int64_t session_pk, int64_t keep, bool *done,

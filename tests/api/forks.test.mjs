@@ -122,6 +122,22 @@ describe('forks', () => {
     }
   });
 
+  test('it keeps its memory stores, and the skill versions that its source had', async () => {
+    const { api } = stack;
+    const store = await api.post('/v1/memory_stores', { name: 'notes' });
+    const resources = [{ type: 'memory_store', memory_store_id: store.id }];
+    const skills = [{ type: 'custom', skill_id: 'skill_example-skill' }];
+    const source = await api.session({ skills }, { resources });
+    await sh(stack, source, 'echo remembered > /mnt/memory/notes/a.md');
+    const child = await fork(source);
+    assert.deepEqual((await child.read()).resources, (await source.read()).resources);
+    await api.json('DELETE', source.path);
+    assert.match(
+      await sh(stack, child, 'cat /mnt/memory/notes/a.md; ls /mnt/skills'),
+      /remembered\nexample-skill\n$/,
+    );
+  });
+
   test('it has the files that were mounted then, and outlives a source deleted at once', async () => {
     const mount = async (name) => ({
       type: 'file',

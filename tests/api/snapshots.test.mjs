@@ -118,7 +118,7 @@ describe('snapshots', () => {
     assert.ok((await run(session, DESCRIBE)).endsWith(after));
   });
 
-  test('the next turn asks the model at once, and its tools wait for the snapshot', async () => {
+  test('a generation shows what its turn left, although the next follows at once', async () => {
     const session = await stack.api.session();
     await run(session, manyFiles(3000, 'first'));
     await run(session, 'rm -r d*');
@@ -128,7 +128,26 @@ describe('snapshots', () => {
     );
   });
 
-  test('a stop, an interrupt and a deletion do not wait for a snapshot, nor lose it', async () => {
+  test('a snapshot that hangs holds up only tools, and an interrupt does not lose it', async () => {
+    const session = await sessionWith('echo held > a; sleep 7314 &');
+    const all = stack.server.processes();
+    let owner = all.find(({ command }) => command.startsWith('sleep 7314'));
+    while (!owner.name.includes('toolserver')) owner = all.find(({ pid }) => pid === owner.parent);
+    process.kill(owner.pid, 'SIGSTOP');
+    const { id } = await stack.api.post(`${session.path}/snapshots`);
+
+    assert.equal((await session.say('No tools.')).at(-1).stop_reason.type, 'end_turn');
+    const turn = await session.begin(stack.model.script(bash('rm a')));
+    await turn.next('agent.tool_use');
+    assert.equal((await stack.api.get(`${session.path}/snapshots/${id}`)).status, 'pending');
+    await session.send({ type: 'user.interrupt' });
+    await turn.done;
+    assert.equal((await newestOf(session)).status, 'complete');
+    assert.equal(await contentOf(session, 'latest', 'a'), 'held\n');
+    assert.ok(!stack.server.isRunning('sleep 7314'));
+  });
+
+  test('a stop does not lose a snapshot that is under way, and a deletion leaves nothing of one', async () => {
     const session = await stack.api.session();
     await run(session, `${manyFiles(3000, 'stopped')}; sleep 7312 &`);
     await session.send(userMessage(stack.model.script(bash('sleep 7313'))));

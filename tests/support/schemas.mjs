@@ -99,7 +99,14 @@ const OWN_MEMBERS = {
   skill_version: ['file_count', 'size_bytes'],
 };
 /** And those that it adds to the config of an environment, where they are set. */
-const CONFIG_EXTENSIONS = ['sandbox_provider', 'timeout', 'resources', 'image', 'kubernetes', 'snapshot'];
+const CONFIG_EXTENSIONS = [
+  'sandbox_provider',
+  'timeout',
+  'resources',
+  'image',
+  'kubernetes',
+  'snapshot',
+];
 
 export async function generateSchemas() {
   const cached = fs.existsSync(CACHE) && JSON.parse(fs.readFileSync(CACHE));

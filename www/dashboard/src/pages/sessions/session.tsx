@@ -32,9 +32,9 @@ const VIEWS = [
 function Facts({ session: { agent, usage, forked_from } }: { session: Session }) {
   const cents = Number(usage.list_cost?.amount);
   return (
-    <div className="session-facts push">
+    <div className="session-facts push wide-only">
       {forked_from && (
-        <Link href={`/sessions/${forked_from.session_id}`} className="row wide-only">
+        <Link href={`/sessions/${forked_from.session_id}`} className="row">
           <GitFork aria-hidden />
           Source
         </Link>
@@ -42,12 +42,10 @@ function Facts({ session: { agent, usage, forked_from } }: { session: Session })
       <Link href={`/agents/${agent.id}`} className="row">
         <Bot aria-hidden />
         <span className="truncate">{agent.name}</span>
-        <span className="wide-only">v{agent.version}</span>
+        <span>v{agent.version}</span>
       </Link>
-      <span className="wide-only">
-        {formatCount(usage.input_tokens + usage.output_tokens)} tokens
-      </span>
-      {cents > 0 && <span className="wide-only">{formatCost(cents * NANO_USD_A_CENT)}</span>}
+      <span>{formatCount(usage.input_tokens + usage.output_tokens)} tokens</span>
+      {cents > 0 && <span>{formatCost(cents * NANO_USD_A_CENT)}</span>}
     </div>
   );
 }

@@ -41,8 +41,18 @@ const COLUMNS: Column<SnapshotEntry>[] = [
     width: 90,
     align: 'end',
   },
-  { header: 'Mode', cell: ({ mode }) => <span className="mono">{mode}</span>, width: 80, wideOnly: true },
-  { header: 'Since generation', cell: (entry) => entry.since_generation, width: 140, wideOnly: true },
+  {
+    header: 'Mode',
+    cell: ({ mode }) => <span className="mono">{mode}</span>,
+    width: 80,
+    wideOnly: true,
+  },
+  {
+    header: 'Since generation',
+    cell: (entry) => entry.since_generation,
+    width: 140,
+    wideOnly: true,
+  },
   {
     header: 'Modified',
     cell: ({ modified_at }) => modified_at && <Time value={modified_at} />,

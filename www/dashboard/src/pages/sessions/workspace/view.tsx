@@ -115,7 +115,8 @@ function Generations({ session, panel, snapshots }: ViewProps & { snapshots: Sna
         />
         <span className="muted">
           {formatDateTime(shown.created_at)}
-          {isKept && ` · ${formatCount(shown.entry_count)} entries · ${formatBytes(shown.size_bytes)}`}
+          {isKept &&
+            ` · ${formatCount(shown.entry_count)} entries · ${formatBytes(shown.size_bytes)}`}
         </span>
         <div className="row push">
           {takeButton}
