@@ -763,7 +763,7 @@ CREATE TRIGGER session_skill_removed AFTER DELETE ON session_skill
 BEGIN UPDATE skill_version SET pins = pins - 1 WHERE pk = old.version_pk; END;
 CREATE TRIGGER agent_unpins_skills AFTER UPDATE OF archived_at ON agent
 BEGIN DELETE FROM agent_skill WHERE agent_pk = new.pk; END;
-CREATE TRIGGER session_unpins_skills AFTER UPDATE OF deleted_at ON session
+CREATE TRIGGER session_unpins_skills AFTER UPDATE OF deleted_at ON session WHEN new.deleted_at > 0
 BEGIN DELETE FROM session_skill WHERE session_pk = new.pk; END;
 CREATE TRIGGER skill_version_unused AFTER UPDATE ON skill_version
 WHEN new.is_deleted AND new.pins = 0

@@ -75,8 +75,10 @@ static bool await_files(struct workbench *workbench, struct error *err)
 {
 	const char *session_id = workbench->session_id.text;
 
-	if (workbench->box && (!sandbox_is_alive(workbench->box) || !fleet_has_files(session_id)))
+	if (workbench->box && (!sandbox_is_alive(workbench->box) || !fleet_has_files(session_id))) {
 		fleet_discard(session_id, g_steal_pointer(&workbench->box));
+		workbench->has_skills_stocked = false;
+	}
 	return workbench->box ||
 	       curator_await_workspace(workbench->thread_pk, workbench->session_pk, session_id,
 				       workbench->wakeup, err);

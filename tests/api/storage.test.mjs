@@ -11,6 +11,7 @@ import { bash } from '../support/model.mjs';
 import { freePort } from '../support/port.mjs';
 import { clientOf } from '../support/sdk.mjs';
 import { contentOf, fork, sh, snapshotsOf } from '../support/snapshots.mjs';
+import { contentOf, loseSandbox, sh, snapshotsOf } from '../support/snapshots.mjs';
 import { ownStack, sharedStack } from '../support/stack.mjs';
 import { until } from '../support/wait.mjs';
 
@@ -249,6 +250,23 @@ describe('blobs in S3', () => {
     assert.match(await contentOf(session, 'latest', 'copy.md'), /example-skill/);
     await evicted();
     assert.match(await sh(stack, await fork(session), 'cat copy.md'), /example-skill/);
+  });
+
+  it('bring a lost workspace back, though not during an outage', { skip }, async (t) => {
+    const stack = await connectedStack(t, 0);
+    const session = await stack.api.session();
+    await sh(stack, session, 'echo remote > a; head -c 2000000 /dev/zero > big');
+    await snapshotsOf(session);
+    await until(() => !onDisk(stack.server).length);
+    loseSandbox(stack.server, session);
+
+    await minio.stop();
+    const [result] = await stack.tools(session, bash('cat a'));
+    await minio.start();
+    assert.match(result.text, /workspace could not be restored/);
+    assert.doesNotMatch(result.text, /damaged/);
+    assert.equal(await contentOf(session, 1, 'a'), 'remote\n');
+    assert.match(await sh(stack, session, 'cat a; wc -c < big'), /remote\n2000000\n$/);
   });
 
   it('each stays with its own connection', { skip }, async (t) => {
