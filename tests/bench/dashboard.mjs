@@ -12,7 +12,6 @@ const GOAL_BYTES = 250_000;
 const ROUNDS = 5;
 const PAGES = {
   '/': 'Latency of a turn',
-  '/welcome': 'Test and continue',
   '/settings/models': 'Check configuration',
   '/runner': 'Each turn of a session',
 };
@@ -35,19 +34,22 @@ async function load(browser, url, text) {
   return { files: bodies.length, bytes: bodies.reduce((sum, size) => sum + size), ms };
 }
 
+async function measure(browser, url, text) {
+  const loads = [];
+  while (loads.length < ROUNDS) loads.push(await load(browser, url, text));
+  const { files, bytes } = loads.sort((a, b) => b.bytes - a.bytes)[0];
+  const medianMs = loads.map(({ ms }) => ms).sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
+  return { files, bytes, medianMs };
+}
+
 const server = await new Server().start();
 const browser = await launchChromium();
 try {
+  const base = `${server.url}/dashboard`;
+  const rows = [{ page: 'first run', ...(await measure(browser, base, 'Test and continue')) }];
   await new Client(server.url).json('POST', '/v1/sessions', { agent: 'agent_assistant' });
-  const rows = [];
-  for (const [path, text] of Object.entries(PAGES)) {
-    const loads = [];
-    while (loads.length < ROUNDS)
-      loads.push(await load(browser, `${server.url}/dashboard${path}`, text));
-    const { files, bytes } = loads.sort((a, b) => b.bytes - a.bytes)[0];
-    const medianMs = loads.map(({ ms }) => ms).sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
-    rows.push({ path, files, bytes, medianMs });
-  }
+  for (const [page, text] of Object.entries(PAGES))
+    rows.push({ page, ...(await measure(browser, base + page, text)) });
   console.table(rows);
   const largest = Math.max(...rows.map(({ bytes }) => bytes));
   console.log(`The largest is ${largest} bytes. The goal is under ${GOAL_BYTES}.`);

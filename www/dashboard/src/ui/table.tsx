@@ -11,7 +11,7 @@ export interface Column<T> {
   /** In pixels. Columns without one share what is left. */
   width?: number;
   align?: 'end';
-  /** Left out on a phone. */
+  /** Left out where the page is narrow. */
   wideOnly?: boolean;
 }
 

@@ -4,28 +4,17 @@ import { client } from '@/api/client';
 import { useAction, usePaged } from '@/api/queries';
 import { formatCost, formatDuration, sentenceCase } from '@/lib/format';
 import { useSearchParam } from '@/lib/use-search-param';
-import { Status, type Tone } from '@/ui/badge';
 import { ActionMenu } from '@/ui/menu';
 import { Card, Section } from '@/ui/page';
 import { Empty } from '@/ui/states';
 import { PagedTable, type Column } from '@/ui/table';
 import { Segmented } from '@/ui/tabs';
 import { Time } from '@/ui/time';
+import { RunStatus, UNSUCCESSFUL } from './run-status';
 
 const PAGE_SIZE = 15;
 
-const TONES: Record<Run['status'], Tone> = {
-  queued: 'neutral',
-  running: 'accent',
-  waiting: 'warning',
-  completed: 'success',
-  failed: 'danger',
-  cancelled: 'neutral',
-  timed_out: 'danger',
-};
-
 const UNFINISHED: Run['status'][] = ['queued', 'running', 'waiting'];
-const UNSUCCESSFUL: Run['status'][] = ['failed', 'timed_out', 'cancelled'];
 
 const FILTERS = [
   { value: 'all', label: 'All', statuses: undefined },
@@ -35,15 +24,7 @@ const FILTERS = [
 
 const COLUMNS: Column<Run>[] = [
   { header: 'Session', cell: (run) => <code>{run.session_id}</code> },
-  {
-    header: 'Status',
-    width: 96,
-    cell: ({ status }) => (
-      <Status tone={TONES[status]} active={status === 'running'}>
-        {sentenceCase(status)}
-      </Status>
-    ),
-  },
+  { header: 'Status', width: 96, cell: (run) => <RunStatus run={run} /> },
   {
     header: 'Work',
     wideOnly: true,
