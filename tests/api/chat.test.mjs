@@ -95,6 +95,17 @@ describe('chat on a terminal', () => {
     assert.match(terminal.output, /chat --session sesn_/);
   });
 
+  test('takes a paste of several lines as part of one message', async (t) => {
+    const { terminal } = await open(t);
+    assert.ok(terminal.output.includes('\x1b[?2004h'));
+    const long = 'x'.repeat(5000);
+    await say(terminal, `See: \x1b[200~if ä:\r\tb\r\n\r\n${long}\nd\r\x1b[201~Why?`);
+    assert.deepEqual(said(stack), [`See: if ä:\n\tb\n\n${long}\nd\nWhy?`]);
+    terminal.type(`\x1b[200~cut off${KEYS.ctrlC}`);
+    assert.equal(await terminal.ended, 0);
+    assert.match(terminal.output, /\[\?2004l(?!.*\[\?2004h)/s);
+  });
+
   test('shows text and output as they come, and each once', async (t) => {
     const { terminal } = await open(t);
     const rest = gate();

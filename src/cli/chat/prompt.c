@@ -3,13 +3,21 @@
 
 #include <histedit.h>
 #include <poll.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli/command.h"
 #include "cli/exit_status.h"
 #include "cli/interrupt.h"
+#include "cli/terminal.h"
 
 enum { HISTORY_LINES = 1000, MAX_CHARACTER_BYTES = 4 };
+
+/* While it is asked to, a terminal puts what is pasted between two marks. */
+#define MARK_PASTES "\033[?2004h"
+#define MARK_NO_PASTES "\033[?2004l"
+#define PASTE_START "\033[200~"
+#define PASTE_END "\033[201~"
 
 static EditLine *editor;
 static HistoryW *earlier_lines;
@@ -50,6 +58,37 @@ static int on_read(EditLine *unused, wchar_t *out)
 	}
 }
 
+/* Inserts a paste as text, so that its line ends send nothing and its tabs complete nothing. */
+static unsigned char on_paste(EditLine *unused, wint_t last_key)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	const size_t end_size = strlen(PASTE_END);
+
+	while (!g_str_has_suffix(text->str + text->len - MIN(text->len, end_size), PASTE_END)) {
+		wchar_t c;
+
+		if (on_read(editor, &c) != 1)
+			return CC_EOF;
+		if (c)
+			g_string_append_unichar(text, c);
+	}
+	g_string_truncate(text, text->len - end_size);
+	/* libedit has the terminal swap CR and LF, so this is a CRLF. */
+	g_string_replace(text, "\n\r", "\n", 0);
+
+	g_autofree gunichar *wide =
+		g_utf8_to_ucs4_fast(g_strdelimit(text->str, "\r", '\n'), -1, NULL);
+
+	el_winsertstr(editor, (const wchar_t *)wide);
+	return CC_REFRESH;
+}
+
+static void tell_terminal(const char *sequence)
+{
+	if (terminal_is_screen(stderr))
+		(void)fputs(sequence, stderr);
+}
+
 static void open_editor(void)
 {
 	HistEventW event;
@@ -66,6 +105,8 @@ static void open_editor(void)
 	el_set(editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
 	el_set(editor, EL_BIND, "^W", "ed-delete-prev-word", NULL);
 	el_set(editor, EL_BIND, "\033[3~", "ed-delete-next-char", NULL);
+	el_wset(editor, EL_ADDFN, L"paste", L"Insert what is pasted", on_paste);
+	el_set(editor, EL_BIND, PASTE_START, "paste", NULL);
 	el_wset(editor, EL_GETCFN, on_read);
 	el_wset(editor, EL_HIST, history_w, earlier_lines);
 	el_source(editor, NULL);
@@ -77,9 +118,11 @@ bool prompt_read(const char *prompt, char **out, struct error *err)
 
 	open_editor();
 	current_prompt = prompt;
+	tell_terminal(MARK_PASTES);
 
 	const wchar_t *line = el_wgets(editor, &count);
 
+	tell_terminal(MARK_NO_PASTES);
 	if (!line)
 		fputc('\n', stderr);
 	if (interrupt_take())
