@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { scratchDirectory } from '../support/paths.mjs';
-import { cli, Server } from '../support/server.mjs';
+import { buildDirectory, scratchDirectory, sourceRoot } from '../support/paths.mjs';
+import { cli, execute, Server } from '../support/server.mjs';
 
 /** A directory to work in, with a registry of its own. */
 function desk() {
@@ -145,4 +145,21 @@ test('start keeps its state where the entry says, found by folder or by name', a
     assert.ok(fs.existsSync(`${cwd}/state/data.db`));
     fs.rmSync(`${cwd}/state`, { recursive: true });
   }
+});
+
+test('./bootstrap start makes a workspace only of what the registry does not know', async () => {
+  const { cwd, env, json } = desk();
+  const BUILD_DIR = scratchDirectory();
+  fs.writeFileSync(`${BUILD_DIR}/Makefile`, 'all:\n');
+  fs.symlinkSync(`${buildDirectory}/managed-agents`, `${BUILD_DIR}/managed-agents`);
+  // The missing file stops the start, in an error that names the workspace.
+  const flags = ['start', '--port', '0', '--agents-dir', 'missing', '--workspace'];
+  const start = (name) =>
+    execute(`${sourceRoot}/bootstrap`, [...flags, name], { cwd, env: { ...env, BUILD_DIR } });
+
+  await json('create', 'a', '--name', 'Mine');
+  assert.match((await start('Mine')).stderr, /There is no directory .*missing/);
+  assert.deepEqual(fs.readdirSync(cwd), ['a']);
+  await start('fresh');
+  assert.ok(fs.existsSync(`${cwd}/fresh/agents/assistant.yaml`));
 });
