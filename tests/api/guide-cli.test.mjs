@@ -185,3 +185,14 @@ test('the settings commands', async (t) => {
   const asJson = await shell(stack, 'managed-agents settings validate --json');
   assert.deepEqual([asJson.code, JSON.parse(asJson.stdout).valid], [1, false]);
 });
+
+test("settings set-model does not send a new vendor's key to the old one's server", async (t) => {
+  const stack = await ownStack(t);
+  stack.server.env = { GATEWAY: stack.model.url, ANTHROPIC_API_KEY: 'sk-from-the-environment' };
+  await stack.server.restart();
+  const line = 'managed-agents settings set-model --api-key-env ANTHROPIC_API_KEY';
+  await succeeds(stack, `${line} --base-url '\${GATEWAY}'`);
+  const { code, stderr } = await shell(stack, `${line} --vendor anthropic`);
+  assert.deepEqual([code, /would go to the saved base_url, \${GATEWAY}/.test(stderr)], [2, true]);
+  await succeeds(stack, `${line} --vendor anthropic --base-url ${stack.model.url}`);
+});

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "base/address.h"
 #include "base/emit.h"
 #include "cli/client.h"
 #include "cli/commands/commands.h"
@@ -142,6 +143,23 @@ static void change(json_object *object, const char *key, const char *text)
 		json_object_object_del(object, key);
 }
 
+/* A new vendor's key must not go to the old vendor's server just because its URL is kept. */
+static bool check_kept_url(json_object *model, const char *key, struct error *err)
+{
+	const char *url = json_get_text(model, "base_url");
+
+	if (!key || !vendor || !url || base_url || json_text_is(model, "vendor", vendor))
+		return true;
+
+	g_autoptr(GUri) uri = g_uri_parse(url, G_URI_FLAGS_NONE, NULL);
+
+	return (uri && address_is_local_host(g_uri_get_host(uri) ?: "")) ||
+	       fail_usage(err,
+			  "The key would go to the saved base_url, %s. Give that as --base-url to "
+			  "keep it, or --base-url '' for the vendor's own.",
+			  url);
+}
+
 static bool run_set_model(char **operands, struct error *err)
 {
 	g_autoptr(GString) body = g_string_new(NULL);
@@ -158,6 +176,8 @@ static bool run_set_model(char **operands, struct error *err)
 
 	json_object *model = view_value_at(settings, "saved_config.model");
 
+	if (!check_kept_url(model, key, err))
+		return false;
 	change(model, "vendor", vendor);
 	change(model, "base_url", base_url);
 	change(model, "api_key", key);
