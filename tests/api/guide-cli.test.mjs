@@ -106,6 +106,32 @@ describe('the commands for agents and sessions', () => {
     assert.match(denied.content[0].text, /Not two/);
   });
 
+  /** Two commands: one whose reply never ends, and one whose message is queued behind it. */
+  async function sendTwo(t) {
+    const session = await stack.api.session();
+    const send = (text) =>
+      runPiped(t, stack.server, ['session', 'message', session.id, '-m', text]);
+    const first = send(stack.model.script({ text: ['Half', gate()] }));
+    await first.shows(/Half/);
+    const second = send('Queued');
+    await until(async () => ofType(await session.events(), 'user.message').length === 2);
+    return { session, first, second };
+  }
+
+  test('session message fails if its turn is stopped from elsewhere', async (t) => {
+    const { session, first, second } = await sendTwo(t);
+    await run(`managed-agents session stop ${session.id}`);
+    assert.deepEqual([await first.ended, await second.ended], [7, 7]);
+    assert.match(first.output, /interrupted from elsewhere\.\n$/);
+    assert.match(second.output, /The message waits for the next/);
+  });
+
+  test('session message follows a queued message into the turn after an interrupt', async (t) => {
+    const { session, first, second } = await sendTwo(t);
+    await stack.api.post(`${session.path}/events`, { events: [{ type: 'user.interrupt' }] });
+    assert.deepEqual([await first.ended, await second.ended, second.output], [7, 0, 'done\n']);
+  });
+
   test('session list, stop, archive and delete', async () => {
     const id = (await run('managed-agents session create --title Chores')).trim();
     await new Session(stack.api, id).begin(stack.model.script(bash('sleep 4323')));

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/id.h"
 #include "cli/chat/feed.h"
 #include "cli/chat/narrator.h"
 #include "cli/chat/requests.h"
@@ -16,9 +17,11 @@ struct watch {
 	const struct turn *turn;
 	struct feed feed;
 	struct narrator narrator;
-	int64_t message_seq; /* an idle before this is of an earlier turn */
-	json_object *stop;   /* the stop_reason, once the turn is over */
-	bool was_interrupted;
+	int64_t message_seq;  /* an event before this is of an earlier turn */
+	struct id queued_id;  /* of the message, until a turn takes it up */
+	json_object *stop;    /* the stop_reason, once the turn is over */
+	bool was_interrupted; /* from here */
+	bool was_cancelled;   /* by anyone */
 };
 
 static bool answer_calls(struct watch *watch, json_object *calls, struct error *err)
@@ -47,8 +50,11 @@ static bool send_message(struct watch *watch, struct error *err)
 	if (!request_message(watch->turn->session_id, watch->turn->message, &event, err))
 		return false;
 	watch->message_seq = json_get_int(event, "seq");
+	if (json_get(event, "processed_at"))
+		return true;
+	watch->queued_id = id_from(json_get_text(event, "id"));
 	/* Behind calls that wait, a message is queued and no event follows. */
-	return json_get(event, "processed_at") || answer_pending(watch, err);
+	return answer_pending(watch, err);
 }
 
 static bool join(struct watch *watch, struct error *err)
@@ -68,6 +74,27 @@ static bool join(struct watch *watch, struct error *err)
 	return answer_calls(watch, calls, err);
 }
 
+/* An interrupt may start the turn of a queued message, in the commit that ends the one before. */
+static bool take_idle(struct watch *watch, json_object *idle, struct error *err)
+{
+	g_autofree char *path =
+		CLIENT_PATH("/v1/sessions/{}/events?order=desc&types=session.status_running",
+			    watch->turn->session_id);
+	json_object *stop = json_get(idle, "stop_reason");
+	auto_json json_object *starts = NULL;
+
+	if (json_text_is(stop, "type", "requires_action"))
+		return watch->was_interrupted || answer_pending(watch, err);
+	if (*watch->queued_id.text && !watch->was_interrupted &&
+	    !client_list(path, 1, &starts, err))
+		return false;
+	if (json_get_int(json_item(starts, 0), "seq") > json_get_int(idle, "seq"))
+		watch->was_cancelled = false;
+	else
+		watch->stop = json_object_get(stop);
+	return true;
+}
+
 static bool take_event(struct watch *watch, struct error *err)
 {
 	auto_json json_object *event = NULL;
@@ -80,16 +107,12 @@ static bool take_event(struct watch *watch, struct error *err)
 		terminal_print_json(event, false);
 	else
 		narrator_tell(&watch->narrator, event);
-	if (!json_text_is(event, "type", "session.status_idle") ||
-	    json_get_int(event, "seq") < watch->message_seq)
+	if (json_get_int(event, "seq") < watch->message_seq)
 		return true;
-
-	json_object *stop = json_get(event, "stop_reason");
-
-	if (json_text_is(stop, "type", "requires_action"))
-		return watch->was_interrupted || answer_pending(watch, err);
-	watch->stop = json_object_get(stop);
-	return true;
+	if (json_get(event, "processed_at") && json_text_is(event, "id", watch->queued_id.text))
+		watch->queued_id = id_from(NULL);
+	watch->was_cancelled |= json_text_is(event, "type", "user.interrupt");
+	return !json_text_is(event, "type", "session.status_idle") || take_idle(watch, event, err);
 }
 
 /* Turns the first Ctrl-C into an interrupt for the server, and lets any other failure stand. */
@@ -120,6 +143,9 @@ static bool judge(const struct watch *watch, struct error *err)
 
 	if (watch->was_interrupted)
 		return fail_interrupted(err);
+	if (watch->was_cancelled)
+		return fail_turn(err, "The turn was interrupted from elsewhere.%s",
+				 *watch->queued_id.text ? " The message waits for the next." : "");
 	if (!strcmp(reason, "end_turn"))
 		return true;
 	if (!strcmp(reason, "refusal"))
