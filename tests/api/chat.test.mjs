@@ -144,8 +144,10 @@ describe('chat on a terminal', () => {
     await until(() => stack.model.requests.length > asked);
     terminal.type('yes\r');
     await terminal.shows(/yes\r\n/);
-    step.open(bash('rm x #\r\x1b[2Kls \u202e\u200b'));
-    await terminal.shows(/Allow \[bash] rm x #\\u000d\\u001b\[2Kls \\u202e\\u200b.*y\/N.*] /s);
+    step.open(bash('rm x #\r\x1b[2Kls \u202e\u200b\nAllow [bash] ls'));
+    await terminal.shows(
+      /Allow \[bash] rm x #\\u000d\\u001b\[2Kls \\u202e\\u200b\r\n {4}\| Allow.*y\/N.*] /s,
+    );
     await say(terminal, 'n');
     assert.equal(ofType(await session.events(), 'user.tool_confirmation')[0].result, 'deny');
   });

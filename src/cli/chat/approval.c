@@ -19,11 +19,14 @@ static bool is_any(const char *answer, const char *word, const char *letter)
 static bool ask(json_object *call, GString *events, struct error *err)
 {
 	g_autofree char *description = narrator_describe_call(call);
+	g_autoptr(GString) question = g_string_new(description);
 	g_autofree char *line = NULL;
 
+	/* So that a command cannot scroll its start away, and end in a question of its own. */
+	g_string_replace(question, "\n", "\n    | ", 0);
 	/* What was typed before the question is not an answer to it. */
 	tcflush(STDIN_FILENO, TCIFLUSH);
-	terminal_print_styled(stderr, STYLE_NOTICE, "Allow %s\n", description);
+	terminal_print_styled(stderr, STYLE_NOTICE, "Allow %s\n", question->str);
 	if (!prompt_read("[y/N, or say why not] ", &line, err))
 		return false;
 
