@@ -145,7 +145,8 @@ describe('the commands for agents and sessions', () => {
     assert.equal(await run(`managed-agents session archive ${id}`), `Archived ${id}\n`);
     assert.equal((await shell(stack, `managed-agents session message ${id} -m hi`)).code, 5);
     assert.equal(await run(`managed-agents session delete ${id}`), `Deleted ${id}\n`);
-    assert.equal((await shell(stack, `managed-agents session inspect ${id}`)).code, 3);
+    for (const command of ['inspect', 'pending', 'approve'])
+      assert.equal((await shell(stack, `managed-agents session ${command} ${id}`)).code, 3);
   });
 });
 

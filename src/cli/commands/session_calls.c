@@ -4,6 +4,7 @@
 #include "cli/call.h"
 #include "cli/chat/narrator.h"
 #include "cli/chat/requests.h"
+#include "cli/client.h"
 #include "cli/commands/session.h"
 #include "cli/exit_status.h"
 #include "cli/terminal.h"
@@ -26,6 +27,14 @@ static const struct column columns[] = {
 	{ 0 },
 };
 
+/* To the list of calls, a mistyped id is only a filter that nothing matches. */
+static bool check_session(char **operands, struct error *err)
+{
+	g_autofree char *path = operands[0] ? client_path("/v1/sessions/{}", operands) : NULL;
+
+	return !path || client_call("GET", path, NULL, NULL, err);
+}
+
 static bool run_pending(char **operands, struct error *err)
 {
 	const struct call call = { .path = "/v1/x/pending",
@@ -33,7 +42,7 @@ static bool run_pending(char **operands, struct error *err)
 				   .table = columns,
 				   .when_empty = "No call waits." };
 
-	return call_run(&call, operands, NULL, err);
+	return check_session(operands, err) && call_run(&call, operands, NULL, err);
 }
 
 const struct command session_pending_command = {
@@ -70,7 +79,7 @@ static bool confirm(char **operands, bool is_allowed, struct error *err)
 	auto_json json_object *answer = NULL;
 	json_object *call = NULL;
 
-	if (!request_pending(operands[0], &calls, err) ||
+	if (!check_session(operands, err) || !request_pending(operands[0], &calls, err) ||
 	    !find_call(calls, operands[1], &call, err))
 		return false;
 	request_write_confirmation(events, json_get_text(call, "id"), is_allowed, reason);
