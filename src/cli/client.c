@@ -88,6 +88,7 @@ bool client_read_pages(const char *path, size_t limit, client_page_reader *read,
 		       struct error *err)
 {
 	struct meter meter = { .progress = progress_begin() };
+	bool has_page_size = strstr(path, "?limit=") || strstr(path, "&limit=");
 	g_autofree char *cursor = NULL;
 
 	do {
@@ -95,7 +96,7 @@ bool client_read_pages(const char *path, size_t limit, client_page_reader *read,
 		g_autofree char *size = g_strdup_printf("%zu", MIN(limit, (size_t)PAGE_ITEMS));
 		auto_json json_object *page = NULL;
 
-		client_add_query(page_path, "limit", size);
+		client_add_query(page_path, "limit", has_page_size ? NULL : size);
 		client_add_query(page_path, "page", cursor);
 		if (!call("GET", page_path->str, NULL, &meter, &page, err)) {
 			progress_hide(&meter.progress);

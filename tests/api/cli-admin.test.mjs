@@ -104,6 +104,10 @@ describe('the commands of an operator', () => {
     fs.writeFileSync(file, '\ufeff{"agent": "agent_assistant"}\r\n');
     const { id } = JSON.parse(await run(`api post /v1/sessions --input ${file}`));
     assert.equal(JSON.parse(await run('api GET /v1/sessions --paginate'))[0].id, id);
+    assert.equal(
+      await run('api GET /v1/x/prices?limit=7 --paginate'),
+      await run('api GET /v1/x/prices --paginate'),
+    );
     assert.match(await run('api GET /v1/x/metrics'), /^# /);
 
     const missing = await cli('api GET /v1/sessions/none');
