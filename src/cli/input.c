@@ -7,8 +7,6 @@
 
 enum { MAX_MIB = 32 }; /* the server takes no larger request */
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 bool input_read(const char *path, char **out, struct error *err)
 {
 	bool is_stdin = !strcmp(path, "-");

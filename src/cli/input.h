@@ -3,5 +3,7 @@
 
 #include "base/error.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* A `path` of "-" is standard input. Leaves out a byte-order mark. The caller owns *out. */
 bool input_read(const char *path, char **out, struct error *err);

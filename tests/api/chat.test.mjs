@@ -26,7 +26,7 @@ describe('chat without a terminal', () => {
   });
 
   test('takes a message a line, in one session', async () => {
-    const { stdout } = await chat([], { input: 'Eins ä\r\n\nZwei\n' });
+    const { stdout } = await chat([], { input: '\ufeffEins ä\r\n\nZwei\n' });
     assert.equal(stdout, 'done\ndone\n');
     assert.deepEqual(said(stack), ['Eins ä', 'done', 'Zwei']);
   });

@@ -7,6 +7,7 @@
 #include "cli/client.h"
 #include "cli/commands/commands.h"
 #include "cli/exit_status.h"
+#include "cli/input.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
 #include "core/content.h"
@@ -36,7 +37,11 @@ static bool say_each_line(const char *session_id, struct error *err)
 	size_t capacity = 0;
 
 	while (getline(&line, &capacity, stdin) >= 0) {
-		if (*g_strchomp(line) && !say(session_id, line, err))
+		char *text =
+			line +
+			(g_str_has_prefix(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+
+		if (*g_strchomp(text) && !say(session_id, text, err))
 			return false;
 	}
 	return true;
