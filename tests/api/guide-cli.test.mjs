@@ -24,7 +24,10 @@ async function succeeds(stack, line, input) {
 const jsonLines = (text) => text.trimEnd().split('\n').map(JSON.parse);
 
 describe('the commands for agents and sessions', () => {
-  const stack = sharedStack({ args: ['--host', '127.0.0.1'] });
+  const stack = sharedStack({
+    args: ['--host', '127.0.0.1'],
+    env: { MANAGED_AGENTS_LOG_LEVEL: '' },
+  });
   const run = (line, input) => succeeds(stack, line, input);
 
   test('list, reload and chat', async () => {

@@ -201,9 +201,10 @@ static bool run(char **operands, struct error *err)
 	auto_config struct config config = { 0 };
 	/* Read now: once an upgrade has replaced the file, the link no longer names it. */
 	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+	const char *log_level = g_getenv(LOG_LEVEL_VARIABLE) ?: "";
 	struct supervisor supervisor;
 
-	if (!log_level_parse(g_getenv(LOG_LEVEL_VARIABLE) ?: "info", &(enum log_level){ 0 }))
+	if (*log_level && !log_level_parse(log_level, &(enum log_level){ 0 }))
 		return fail(err, ERR_INVALID,
 			    LOG_LEVEL_VARIABLE " must be debug, info, warn or error.");
 	if (!registry_complete_paths(&chosen, err))
