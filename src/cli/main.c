@@ -171,7 +171,11 @@ int main(int argc, char **argv)
 	int status = exit_status_of(&err);
 
 	terminal_print_error(&err);
-	if (status == EXIT_USAGE && *err.message)
-		terminal_print(stderr, "See `%s --help`.\n", path->str);
+	if (status != EXIT_USAGE || !*err.message)
+		return status;
+	if (argv[1] && *argv[1] == '-' && invocation.command == &start_command)
+		terminal_print(stderr,
+			       "Options that come before any command are those of start.\n");
+	terminal_print(stderr, "See `%s --help`.\n", path->str);
 	return status;
 }

@@ -175,6 +175,7 @@ describe('the table of commands', () => {
       ['env list', /Did you mean environments\?/],
       ['frobnicate', /no command frobnicate\.\n/],
       ['list --json --api-kye=secret', /no option --api-kye\. Did you mean --api-key\?/],
+      ['--json list', /before any command are those of start/],
       ['list extra', /Unexpected argument extra/],
       ['session tail', /SESSION_ID is missing/],
       ['session', /Commands:/],
