@@ -152,7 +152,7 @@ test('./bootstrap start makes a workspace only of what the registry does not kno
   const BUILD_DIR = scratchDirectory();
   fs.writeFileSync(`${BUILD_DIR}/Makefile`, 'all:\n');
   fs.symlinkSync(`${buildDirectory}/managed-agents`, `${BUILD_DIR}/managed-agents`);
-  // The missing file stops the start, in an error that names the workspace.
+  // The missing folder stops each start before it serves.
   const flags = ['start', '--port', '0', '--agents-dir', 'missing', '--workspace'];
   const start = (name) =>
     execute(`${sourceRoot}/bootstrap`, [...flags, name], { cwd, env: { ...env, BUILD_DIR } });
