@@ -85,16 +85,29 @@ async function scrollUp(list, { frames, pixels }) {
   return times.slice(1).map((time, index) => time - times[index]);
 }
 
+/** A function that reads the CPU time of the page's thread, which frames at 60 Hz would hide. */
+async function cpuClock(page) {
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  return async () => {
+    const { metrics } = await devTools.send('Performance.getMetrics');
+    return 1000 * metrics.find(({ name }) => name === 'TaskDuration').value;
+  };
+}
+
 async function measure(browser, url) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   await page.addInitScript(watchOpening, { lastWords: LAST_WORDS, minimumHeight: EVENTS * 5 });
   await page.goto(url);
   const opening = await page.evaluate('opening');
+  const cpuMs = await cpuClock(page);
+  const before = await cpuMs();
   const frameMs = await page
     .getByRole('region', { name: 'Transcript' })
     .evaluate(scrollUp, { frames: FRAMES, pixels: PIXELS_A_FRAME });
+  const frameCpuMs = ((await cpuMs()) - before) / FRAMES;
   await page.close();
-  return { ...opening, frameMs };
+  return { ...opening, frameMs, frameCpuMs };
 }
 
 function summary(values) {
@@ -121,6 +134,7 @@ try {
     'the last reply is shown': summary(rounds.map(({ shownMs }) => shownMs)),
     'all events are loaded': summary(rounds.map(({ wholeMs }) => wholeMs)),
     'a frame while scrolling': summary(rounds.flatMap(({ frameMs }) => frameMs)),
+    'its CPU time, as a mean of each round': summary(rounds.map(({ frameCpuMs }) => frameCpuMs)),
   };
   console.table(results);
   process.exitCode = results['the last reply is shown'].medianMs < GOAL_MS ? 0 : 1;

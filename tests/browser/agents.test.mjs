@@ -55,6 +55,9 @@ describe('the pages of agents', () => {
     await page.getByRole('tab', { name: 'With archived' }).click();
     await page.getByRole('row', { name: 'critic Archived' }).waitFor();
     await assertAccessible(page);
+    await page.getByRole('link', { name: 'critic' }).click();
+    await page.getByText('name: critic').waitFor();
+    assert.equal(await page.getByRole('textbox').count(), 0);
   });
 
   test('the form changes only what it is asked to, and versions show the difference', async (t) => {
@@ -101,12 +104,16 @@ describe('the pages of agents', () => {
   });
 
   test('YAML and the form are one definition, checked as it is typed', async (t) => {
-    const { page, path } = await openAgent(t, {
-      description: 'Goes away.',
-      model: { id: 'default', effort: 'high' },
-      max_turns: 5,
-      metadata: { kept: '1', gone: '2' },
-    });
+    const { page, path } = await openAgent(
+      t,
+      {
+        description: 'Goes away.',
+        model: { id: 'default', effort: 'high' },
+        max_turns: 5,
+        metadata: { kept: '1', gone: '2' },
+      },
+      { expect: [/status of 400/] },
+    );
     const yaml = field(page, 'Definition in YAML');
     const verdict = (text) => page.getByRole('status').filter({ hasText: text }).waitFor();
 
@@ -125,6 +132,10 @@ describe('the pages of agents', () => {
     await showAs(page, 'YAML');
     assert.equal(await yaml.inputValue(), 'name: renamed\nmodel: default\ntools: 7\ncolour: red\n');
     await verdict(/colour|tools/);
+
+    await yaml.fill('name: typed\nmodel: default\nmetadata: text');
+    await button(page, 'Save').click();
+    await page.getByRole('alert').getByText('metadata').waitFor();
 
     await yaml.fill('\ufeffname: bare\r\nmodel: default\r\nmetadata: { kept: "1" }\r\n');
     await verdict(/^Valid$/);

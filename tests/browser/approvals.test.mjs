@@ -42,6 +42,20 @@ describe('a call that waits in the transcript', () => {
     assert.deepEqual(input, { command: 'echo new-$((1 + 1))', timeout_ms: 60_000 });
   });
 
+  test('keeps the line ends of a file that is edited', async (t) => {
+    const { page, session } = await ask(
+      t,
+      call('write', { file_path: 'a', content: 'a\r\nb\r\n' }),
+    );
+    await button(page, 'Edit').click();
+    await page.getByRole('textbox', { name: 'content' }).press('Control+Home');
+    await page.keyboard.type('x\ny');
+    await button(page, 'Approve with changes').click();
+    await reply(page).waitFor();
+    const [{ input }] = ofType(await session.events(), 'user.tool_confirmation');
+    assert.equal(input.content, 'x\r\nya\r\nb\r\n');
+  });
+
   test('is denied with a reason that the model reads', async (t) => {
     const { page } = await ask(t, bash('rm -r /workspace'));
     await button(page, 'Deny').click();

@@ -1,11 +1,14 @@
-import { useEffect, useState, type ComponentType } from 'react';
+import { useEffect, useState, type ComponentType, type ReactNode } from 'react';
 import { Skeleton } from '@/ui/states';
 
-/** A page whose code is fetched when it is first shown. React's own would hold it back for 300 ms. */
-export function lazy(load: () => Promise<{ default: ComponentType }>) {
-  let loaded: { Page?: ComponentType; error?: Error } = {};
+/** A page, or a part of one, that is fetched when first shown. React's own holds it back for 300 ms. */
+export function lazy<Props extends object>(
+  load: () => Promise<{ default: ComponentType<Props> }>,
+  placeholder: ReactNode = <Skeleton />,
+) {
+  let loaded: { Page?: ComponentType<Props>; error?: Error } = {};
 
-  return function LazyPage() {
+  return function LazyPage(props: Props) {
     const [{ Page, error }, setOutcome] = useState(loaded);
 
     useEffect(() => {
@@ -16,6 +19,6 @@ export function lazy(load: () => Promise<{ default: ComponentType }>) {
     }, []);
 
     if (error) throw error;
-    return Page ? <Page /> : <Skeleton />;
+    return Page ? <Page {...props} /> : placeholder;
   };
 }

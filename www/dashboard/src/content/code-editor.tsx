@@ -16,7 +16,10 @@ interface CodeEditorProps extends Omit<ComponentProps<'textarea'>, 'onChange'> {
  */
 export function CodeEditor(props: CodeEditorProps) {
   const { label, value, onChange, language, invalid, rows = 3, ...textarea } = props;
-  const lines = useHighlighted(value, language);
+  // A text area knows only \n, which must not change the line ends of a file that has \r\n.
+  const text = value.replaceAll('\r\n', '\n');
+  const lineEnd = text !== value && !/(?<!\r)\n/.test(value) ? '\r\n' : '\n';
+  const lines = useHighlighted(text, language);
   return (
     <div className="input code-editor mono" data-invalid={invalid || undefined}>
       <div aria-hidden style={{ minHeight: `${rows}lh` }}>
@@ -31,8 +34,8 @@ export function CodeEditor(props: CodeEditorProps) {
         autoCapitalize="off"
         autoComplete="off"
         spellCheck={false}
-        value={value}
-        onChange={(event) => onChange(event.target.value)}
+        value={text}
+        onChange={(event) => onChange(event.target.value.replaceAll('\n', lineEnd))}
       />
     </div>
   );

@@ -1,31 +1,20 @@
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import type * as Highlighter from './highlighter';
+import { type ReactNode, useEffect, useMemo } from 'react';
+import { lazyModule } from './lazy-module';
 import './highlight.css';
 
 /** Some grammars take quadratic time, so text beyond these limits stays plain. */
 const MAX_CHARACTERS = 50_000;
 const MAX_LINE_CHARACTERS = 2000;
 
-let loaded: typeof Highlighter | undefined;
-
-function useHighlighter(isWanted: boolean): typeof Highlighter | undefined {
-  const [, setReady] = useState(false);
-  useEffect(() => {
-    if (!isWanted || loaded) return;
-    import('./highlighter').then(
-      (module) => {
-        loaded = module;
-        setReady(true);
-      },
-      () => {}, // offline, code is readable without colour
-    );
-  }, [isWanted]);
-  return loaded;
-}
+const grammars = lazyModule(() => import('./highlighter'));
 
 /** One node for each line of `code`: plain at first, and coloured once the grammars have loaded. */
 export function useHighlighted(code: string, language?: string): ReactNode[] {
-  const highlighter = useHighlighter(Boolean(language));
+  const highlighter = grammars.useModule();
+  useEffect(() => {
+    if (language) grammars.load();
+  }, [language]);
+
   return useMemo(() => {
     const plain = code.split('\n');
     const isTame =

@@ -3,16 +3,22 @@ import type { Agent } from 'managed-agents/sdk';
 import { useLocation, useParams } from 'wouter';
 import { client } from '@/api/client';
 import { useLive } from '@/api/queries';
+import { lazy } from '@/app/lazy';
 import { Badge } from '@/ui/badge';
 import { LinkButton } from '@/ui/button';
 import { Id } from '@/ui/copy';
 import { Page, Section } from '@/ui/page';
 import { Loaded } from '@/ui/states';
 import { Tabs } from '@/ui/tabs';
-import { AgentMenu } from './menu';
 import { Policies } from './policies';
 import { Revision } from './revision';
-import { Versions } from './versions';
+
+const AgentMenu = lazy(() => import('./menu'), null);
+const Archived = lazy(() => import('./archived'));
+const Versions = lazy(() => import('./versions'));
+
+const Latest = ({ agent }: { agent: Agent }) =>
+  agent.archived_at ? <Archived agent={agent} /> : <Revision agent={agent} />;
 
 function Tools({ agent: { id, version } }: { agent: Agent }) {
   const tools = useLive({
@@ -31,7 +37,7 @@ function Tools({ agent: { id, version } }: { agent: Agent }) {
 }
 
 const VIEWS = [
-  { value: 'definition', label: 'Definition', View: Revision },
+  { value: 'definition', label: 'Definition', View: Latest },
   { value: 'tools', label: 'Tools', View: Tools },
   { value: 'versions', label: 'Versions', View: Versions },
 ] as const;

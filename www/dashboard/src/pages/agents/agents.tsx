@@ -9,7 +9,7 @@ import { Empty } from '@/ui/states';
 import { PagedTable } from '@/ui/table';
 import { Tabs } from '@/ui/tabs';
 import { Time } from '@/ui/time';
-import { AgentMenu } from './menu';
+import AgentMenu from './menu';
 
 const SCOPES = [
   { value: 'active', label: 'Active' },

@@ -59,7 +59,7 @@ const patchOf = (before: Members, after: Members): Members =>
 /** An update keeps what it does not name, so whatever was removed has to be set to null. */
 export function updateFor(before: Definition, after: Definition): Members {
   const patch = patchOf(before, after);
-  if ('metadata' in patch)
+  if ('metadata' in patch && isMembers(patch.metadata ?? {}))
     patch.metadata = patchOf(membersOf(before.metadata), membersOf(after.metadata));
   if (patch.model) patch.model = { effort: null, ...modelOf(after) };
   return patch;

@@ -1,7 +1,7 @@
 // Two views of one definition.
 import { CircleAlert, CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CodeEditor } from '@/content/code-editor';
+import { lazy } from '@/app/lazy';
 import { useSearchParam } from '@/lib/use-search-param';
 import { Button } from '@/ui/button';
 import { Form, FormActions, FormState } from '@/ui/form';
@@ -11,8 +11,9 @@ import type { Definition } from './definition';
 import { DefinitionForm } from './definition-form';
 import { Policies } from './policies';
 import { useValidation } from './use-validation';
-import { fromYaml, toYaml } from './yaml';
 import './agents.css';
+
+const YamlEditor = lazy(() => import('./yaml-editor'));
 
 export interface Writing {
   /** The last one that could be read. */
@@ -50,16 +51,16 @@ function Verdict({ problems }: { problems?: string[] }) {
 
 export function Editor(props: EditorProps) {
   const { writing, onChange, onDiscard, submit, isBlocked, onSubmit, children } = props;
-  const { definition, yaml, problem } = writing;
+  const { definition, problem } = writing;
   const [wantedMode, setMode] = useSearchParam('as', 'form');
   const validation = useValidation(definition);
   // The form would show an older definition than the text, and an edit there would lose the text.
   const mode = problem ? 'yaml' : wantedMode;
   const problems = problem ? [problem] : validation?.errors.map(({ message }) => message);
 
-  function changeYaml(text: string) {
+  function changeYaml(typed: Writing) {
     if (wantedMode !== 'yaml') setMode('yaml');
-    onChange({ definition, yaml: text, ...fromYaml(text) });
+    onChange(typed);
   }
 
   return (
@@ -71,14 +72,7 @@ export function Editor(props: EditorProps) {
       </div>
       {mode === 'yaml' ? (
         <>
-          <CodeEditor
-            label="Definition in YAML"
-            language="yaml"
-            rows={12}
-            invalid={Boolean(problems?.length)}
-            value={yaml ?? toYaml(definition)}
-            onChange={changeYaml}
-          />
+          <YamlEditor writing={writing} invalid={Boolean(problems?.length)} onChange={changeYaml} />
           {validation?.valid && (
             <Section title="Effective policies">
               <Policies tools={validation.tools} />

@@ -5,7 +5,7 @@ import { client } from '@/api/client';
 import { confirm } from '@/ui/confirm';
 import { ActionMenu } from '@/ui/menu';
 
-export function AgentMenu({ agent: { id, name, archived_at } }: { agent: Agent }) {
+export default function AgentMenu({ agent: { id, name, archived_at } }: { agent: Agent }) {
   const [, navigate] = useLocation();
   const archive = () =>
     confirm({

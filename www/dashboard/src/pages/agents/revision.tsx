@@ -3,18 +3,16 @@ import type { Agent } from 'managed-agents/sdk';
 import { client } from '@/api/client';
 import { statusOf } from '@/api/errors';
 import { queryClient } from '@/api/queries';
-import { CodeBlock } from '@/content/code-block';
-import { Diff } from '@/content/diff';
+import { lazy } from '@/app/lazy';
 import { useDraft } from '@/lib/use-draft';
-import { Button } from '@/ui/button';
-import { Notice } from '@/ui/states';
 import { toast } from '@/ui/toast';
-import { clashes, type Definition, definitionOf, isSame, rebase, updateFor } from './definition';
+import { type Definition, definitionOf, isSame, updateFor } from './definition';
 import { Editor, type Writing } from './editor';
-import { toYaml } from './yaml';
+
+const Conflict = lazy(() => import('./conflict'));
 
 /** An edit, and the version from which it began. */
-interface Draft extends Writing {
+export interface Draft extends Writing {
   base: Definition;
   version: number;
 }
@@ -22,38 +20,6 @@ interface Draft extends Writing {
 function untouched(agent: Agent): Draft {
   const definition = definitionOf(agent);
   return { definition, base: definition, version: agent.version };
-}
-
-interface ConflictProps {
-  draft: Draft;
-  latest: Draft;
-  onResolve: (draft: Draft | undefined) => void;
-}
-
-function Conflict({ draft, latest, onResolve }: ConflictProps) {
-  const sides = [draft.base, draft.definition, latest.definition] as const;
-  const contested = clashes(...sides);
-  return (
-    <div className="stack">
-      <Notice
-        tone="warning"
-        title={`Version ${latest.version} was saved while you were editing`}
-        action={
-          <>
-            <Button onClick={() => onResolve(undefined)}>Discard mine</Button>
-            <Button onClick={() => onResolve({ ...latest, definition: rebase(...sides) })}>
-              Keep my changes
-            </Button>
-          </>
-        }
-      >
-        {contested.length
-          ? `Yours would replace its changes to ${contested.join(', ')}.`
-          : 'It changed other fields than you did, so both can be kept.'}
-      </Notice>
-      <Diff before={toYaml(draft.base)} after={toYaml(latest.definition)} language="yaml" />
-    </div>
-  );
 }
 
 export function Revision({ agent }: { agent: Agent }) {
@@ -81,8 +47,6 @@ export function Revision({ agent }: { agent: Agent }) {
     }
   }
 
-  if (agent.archived_at)
-    return <CodeBlock code={toYaml(latest.definition)} language="yaml" lines={1000} />;
   return (
     <Editor
       writing={shown}

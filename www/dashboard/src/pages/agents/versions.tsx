@@ -55,7 +55,7 @@ function Version({ current, shown, previous }: { current: Agent; shown: Agent; p
 }
 
 /** Newest first, each as what it changed. */
-export function Versions({ agent }: { agent: Agent }) {
+export default function Versions({ agent }: { agent: Agent }) {
   const versions = usePaged({
     key: ['agents', agent.id, 'versions'],
     on: ['agent'],

@@ -1,20 +1,21 @@
 import { Bot, Bug, MessageSquare } from 'lucide-react';
 import type { Session } from 'managed-agents/sdk';
-import { lazy, Suspense } from 'react';
 import { Link, useLocation, useParams } from 'wouter';
 import { messageOf, statusOf } from '@/api/errors';
+import { lazy } from '@/app/lazy';
 import { formatCost, formatCount } from '@/lib/format';
 import { Button } from '@/ui/button';
 import { Page } from '@/ui/page';
 import { Failure, Notice, Skeleton } from '@/ui/states';
 import { Tabs } from '@/ui/tabs';
-import { SessionMenu, titleOf } from './actions';
 import { useSessionLog } from './log/use-session-log';
 import { useSession } from './queries';
 import { SessionStatus } from './status';
+import { titleOf } from './title';
 import { TranscriptView } from './transcript/view';
 import './session.css';
 
+const SessionMenu = lazy(() => import('./menu'), null);
 const DebugView = lazy(() => import('./debug/view'));
 
 const PARENT = { title: 'Sessions', href: '/sessions' };
@@ -94,9 +95,7 @@ function SessionPage({ id, view, panel }: { id: string; view?: string; panel?: s
         </div>
       )}
       {isDebug ? (
-        <Suspense fallback={<Skeleton />}>
-          <DebugView session={session} log={log} panel={panel} />
-        </Suspense>
+        <DebugView session={session} log={log} panel={panel} />
       ) : (
         <TranscriptView session={session} log={log} activity={activity} />
       )}

@@ -1,6 +1,7 @@
 import { MessagesSquare, Plus, SearchX } from 'lucide-react';
 import { useLive, usePaged } from '@/api/queries';
 import { useAgents } from '@/api/resources';
+import { lazy } from '@/app/lazy';
 import { formatCount, formatDuration } from '@/lib/format';
 import { useSearchParam } from '@/lib/use-search-param';
 import { LinkButton } from '@/ui/button';
@@ -10,11 +11,13 @@ import { Empty } from '@/ui/states';
 import { PagedTable } from '@/ui/table';
 import { Tabs } from '@/ui/tabs';
 import { Time } from '@/ui/time';
-import { SessionMenu, titleOf } from './actions';
 import { fetchSessions, STATUS_FILTERS } from './filters';
 import { fetchWaitingIds } from './queries';
 import { SessionStatus } from './status';
+import { titleOf } from './title';
 import './session.css';
+
+const SessionMenu = lazy(() => import('./menu'), null);
 
 export default function Sessions() {
   const [status, setStatus] = useSearchParam('status', 'all');

@@ -17,7 +17,7 @@ interface DecisionProps extends AnswerProps {
 }
 
 /** Goes under the title of a call that waits: its arguments, and the ways to answer it. */
-export function Decision({ awaits, hasKeys, onCancel, ...answer }: DecisionProps) {
+export default function Decision({ awaits, hasKeys, onCancel, ...answer }: DecisionProps) {
   const { sessionId, call, onAnswered } = answer;
   const [mode, setMode] = useState<keyof typeof FORMS>();
   const approve = useAction(() => client.sessions.approveTool(sessionId, call.id).then(onAnswered));

@@ -1,12 +1,14 @@
+import { lazy } from '@/app/lazy';
 import { formatDuration } from '@/lib/format';
 import { Badge, type Tone } from '@/ui/badge';
 import { Spinner } from '@/ui/button';
 import { Arguments } from '../calls/arguments';
-import { Decision } from '../calls/decision';
 import { Outcome } from '../calls/outcome';
 import { CallTitle } from '../calls/title';
 import type { Call, CallState } from '../log/calls';
 import { Disclosure } from './disclosure';
+
+const Decision = lazy(() => import('../calls/decision'));
 
 const LINES = 16;
 

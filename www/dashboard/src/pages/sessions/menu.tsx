@@ -8,8 +8,7 @@ import { TextField } from '@/ui/fields';
 import { useForm } from '@/ui/form';
 import { ActionMenu } from '@/ui/menu';
 import { openDialog } from '@/ui/overlay';
-
-export const titleOf = (session: Session) => session.title || `Session ${session.id.slice(-6)}`;
+import { titleOf } from './title';
 
 function RenameDialog({ session, onClose }: { session: Session; onClose: () => void }) {
   const { values, field } = useForm({ title: session.title ?? '' });
@@ -21,7 +20,13 @@ function RenameDialog({ session, onClose }: { session: Session; onClose: () => v
   );
 }
 
-export function SessionMenu({ session, onDeleted }: { session: Session; onDeleted?: () => void }) {
+export default function SessionMenu({
+  session,
+  onDeleted,
+}: {
+  session: Session;
+  onDeleted?: () => void;
+}) {
   const { id } = session;
   const isOpen = !session.archived_at;
   const stop = useAction(() => client.sessions.stop(id), 'Stopped the session and its processes');
