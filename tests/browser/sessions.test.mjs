@@ -114,6 +114,7 @@ test('the debug view has timing, events, attempts, usage, thinking and JSON', as
   await say(page, stack.model.scriptFor('Look into it', ...steps));
   await page.getByRole('button', { name: 'Approve' }).click();
   await page.getByRole('alert').waitFor();
+  await status(page, 'Idle');
 
   await tab(page, 'Debug');
   await page.getByRole('button', { name: 'Run echo' }).click();

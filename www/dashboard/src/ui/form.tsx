@@ -1,4 +1,12 @@
-import { createContext, use, useRef, useState, type ReactNode, type SubmitEvent } from 'react';
+import {
+  createContext,
+  use,
+  useEffect,
+  useRef,
+  useState,
+  type ReactNode,
+  type SubmitEvent,
+} from 'react';
 import { issuesOf, messageOf, type Issue } from '@/api/errors';
 import { refreshAll } from '@/api/queries';
 import { Button } from './button';
@@ -41,6 +49,11 @@ export function Form({ onSubmit, children }: FormProps) {
   const [busy, setBusy] = useState<string>();
   const [issues, setIssues] = useState<Issue[]>([]);
   const [problem, setProblem] = useState('');
+
+  // The button may be far below the top of a long form.
+  useEffect(() => {
+    if (problem) form.current?.firstElementChild?.scrollIntoView({ block: 'nearest' });
+  }, [problem]);
 
   const fieldOf = ({ path }: Issue) =>
     form.current?.querySelector(`[data-field="${CSS.escape(path)}"]`);

@@ -28,7 +28,9 @@ interface EditorProps {
   onChange: (writing: Writing) => void;
   onDiscard?: () => void;
   submit: string;
-  isBlocked?: boolean;
+  isUnchanged?: boolean;
+  /** Why it cannot be saved, however valid it is. */
+  obstacle?: string;
   onSubmit: () => Promise<unknown>;
   /** Shown above the fields. */
   children?: ReactNode;
@@ -50,7 +52,7 @@ function Verdict({ problems }: { problems?: string[] }) {
 }
 
 export function Editor(props: EditorProps) {
-  const { writing, onChange, onDiscard, submit, isBlocked, onSubmit, children } = props;
+  const { writing, onChange, onDiscard, submit, isUnchanged, obstacle, onSubmit, children } = props;
   const { definition, problem } = writing;
   const [wantedMode, setMode] = useSearchParam('as', 'form');
   const validation = useValidation(definition);
@@ -88,8 +90,8 @@ export function Editor(props: EditorProps) {
         </FormState>
       )}
       <div className="agent-save">
-        <Verdict problems={problems} />
-        <FormActions submit={submit} disabled={isBlocked || Boolean(problem)}>
+        <Verdict problems={obstacle ? [obstacle] : problems} />
+        <FormActions submit={submit} disabled={isUnchanged || Boolean(obstacle ?? problem)}>
           {onDiscard && <Button onClick={onDiscard}>Discard changes</Button>}
         </FormActions>
       </div>

@@ -27,7 +27,6 @@ export function Revision({ agent }: { agent: Agent }) {
   const latest = untouched(agent);
   const shown = draft ?? latest;
   const { base, definition, version } = shown;
-  const isChanged = !isSame(base, definition);
   const isBehind = version < agent.version;
 
   async function save() {
@@ -53,7 +52,8 @@ export function Revision({ agent }: { agent: Agent }) {
       onChange={(writing) => setDraft({ base, version, ...writing })}
       onDiscard={draft && (() => setDraft(undefined))}
       submit="Save"
-      isBlocked={!isChanged || isBehind}
+      isUnchanged={isSame(base, definition)}
+      obstacle={isBehind ? 'There is a newer version. Choose above what to keep.' : undefined}
       onSubmit={save}
     >
       {isBehind && <Conflict draft={shown} latest={latest} onResolve={setDraft} />}

@@ -1,5 +1,5 @@
 import type { PendingCall } from 'managed-agents/sdk';
-import { useRef } from 'react';
+import { useLayoutEffect, useRef } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useShortcut } from '@/lib/use-shortcut';
 import { titleOf } from '@/pages/sessions/title';
@@ -17,17 +17,22 @@ interface PendingCardProps {
 export function PendingCard({ pending, isFocused, onFocusChange }: PendingCardProps) {
   const { id, name, input, custom, session_id, awaits } = pending;
   const card = useRef<HTMLElement>(null);
+  const isAnswering = useRef(false);
   const [, navigate] = useLocation();
   const session = useSession(session_id).data;
   const call = { id, name, input, isCustom: custom };
   const href = `/sessions/${session_id}`;
   useShortcut(isFocused ? 'o' : undefined, () => navigate(href));
 
-  function focusNeighbour() {
-    if (!card.current?.matches(':focus-within')) return;
-    const { nextElementSibling, previousElementSibling } = card.current;
-    ((nextElementSibling ?? previousElementSibling) as HTMLElement | null)?.focus();
-  }
+  // Only the user's own answer passes the focus on. React hears no events while it removes this.
+  useLayoutEffect(() => {
+    const element = card.current as HTMLElement;
+    return () => {
+      const neighbour = element.nextElementSibling ?? element.previousElementSibling;
+      if (isAnswering.current && element.matches(':focus-within'))
+        queueMicrotask(() => (neighbour as HTMLElement | null)?.focus());
+    };
+  }, []);
 
   return (
     <article
@@ -52,7 +57,7 @@ export function PendingCard({ pending, isFocused, onFocusChange }: PendingCardPr
         call={call}
         awaits={awaits === 'user.tool_confirmation' ? 'confirmation' : 'result'}
         hasKeys={isFocused}
-        onAnswered={focusNeighbour}
+        onAnswering={() => (isAnswering.current = true)}
         onCancel={() => card.current?.focus()}
       />
     </article>

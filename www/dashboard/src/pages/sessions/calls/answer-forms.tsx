@@ -11,11 +11,12 @@ import type { CallRequest } from './describe';
 export interface AnswerProps {
   sessionId: string;
   call: CallRequest & { id: string };
-  onAnswered?: () => void;
+  /** Comes before the answer is sent, since the call may be gone before its reply. */
+  onAnswering?: () => void;
   onCancel?: () => void;
 }
 
-interface AnswerFormProps extends Pick<AnswerProps, 'onAnswered' | 'onCancel'> {
+interface AnswerFormProps extends Pick<AnswerProps, 'onAnswering' | 'onCancel'> {
   submit: string;
   danger?: boolean;
   send: () => Promise<unknown>;
@@ -23,7 +24,12 @@ interface AnswerFormProps extends Pick<AnswerProps, 'onAnswered' | 'onCancel'> {
 }
 
 /** Escape cancels it, and Ctrl or ⌘ with Enter sends it. */
-function AnswerForm({ submit, danger, send, onAnswered, onCancel, children }: AnswerFormProps) {
+function AnswerForm({ submit, danger, send, onAnswering, onCancel, children }: AnswerFormProps) {
+  async function answer() {
+    onAnswering?.();
+    await send();
+  }
+
   return (
     <div
       onKeyDown={({ key, ctrlKey, metaKey, currentTarget }) => {
@@ -32,7 +38,7 @@ function AnswerForm({ submit, danger, send, onAnswered, onCancel, children }: An
           currentTarget.querySelector('form')?.requestSubmit();
       }}
     >
-      <Form onSubmit={async () => send().then(onAnswered)}>
+      <Form onSubmit={answer}>
         {children}
         <FormActions submit={submit} danger={danger}>
           {onCancel && <Button onClick={onCancel}>Cancel</Button>}

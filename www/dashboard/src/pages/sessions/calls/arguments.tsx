@@ -48,7 +48,7 @@ export function Arguments({ call, isUnderTitle, lines }: ArgumentsProps) {
   return (
     <>
       {others.length > 0 && (
-        <dl className="call-arguments mono">
+        <dl className="properties call-arguments mono">
           {others.map(([name, value]) => (
             <div key={name}>
               <dt>{name}</dt>

@@ -18,9 +18,12 @@ interface DecisionProps extends AnswerProps {
 
 /** Goes under the title of a call that waits: its arguments, and the ways to answer it. */
 export default function Decision({ awaits, hasKeys, onCancel, ...answer }: DecisionProps) {
-  const { sessionId, call, onAnswered } = answer;
+  const { sessionId, call, onAnswering } = answer;
   const [mode, setMode] = useState<keyof typeof FORMS>();
-  const approve = useAction(() => client.sessions.approveTool(sessionId, call.id).then(onAnswered));
+  const approve = useAction(() => {
+    onAnswering?.();
+    return client.sessions.approveTool(sessionId, call.id);
+  });
   const keyFor = (key: string, kind: typeof awaits) =>
     hasKeys && !mode && awaits === kind ? key : undefined;
 
