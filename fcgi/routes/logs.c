@@ -7,7 +7,8 @@
 #include "core/stack.h"
 #include "fcgi/route.h"
 
-enum { DEFAULT_LIMIT = 200 };
+/* A process takes the time before it writes, so lines can be this far out of order. */
+enum { DEFAULT_LIMIT = 200, MAX_DISORDER_MS = 2000 };
 
 static const struct field list_query[] = {
 	{ MEMBER("limit", FIELD_INTEGER), .min = 1, .max = PAGE_MAX_LIMIT,
@@ -25,7 +26,7 @@ static const struct field list_query[] = {
 struct search {
 	enum log_level least;
 	const char *text;
-	struct timestamp since;
+	struct timestamp since, stop_at;
 	unsigned limit;
 	GString *line;	  /* the one that is being looked at */
 	GPtrArray *found; /* the newest first, and one beyond the limit */
@@ -52,7 +53,7 @@ static bool on_line(const char *bytes, size_t size, void *context)
 	if (!time || !g_str_has_prefix(line, LEVEL_MARK))
 		return true;
 	if (strcmp(time + strlen(TIME_MARK), search->since.text) < 0)
-		return false;
+		return strcmp(time + strlen(TIME_MARK), search->stop_at.text) > 0;
 	if (!has_level(line, search->least) || !strcasestr(line, search->text) ||
 	    !json_parse(line, size, &entry, &torn))
 		return true;
@@ -98,6 +99,7 @@ static bool handle_list(struct request *req, struct error *err)
 	if (since && !timestamp_parse(since, &since_ms))
 		return fail_field(err, "since", "must be an RFC 3339 time.");
 	search.since = timestamp_format(since_ms);
+	search.stop_at = timestamp_format(MAX(since_ms - MAX_DISORDER_MS, 0));
 	log_level_parse(json_get_text(req->query, "level") ?: "debug", &search.least);
 	log_file_read_backwards(stack.workspace.paths.log, on_line, &search);
 	write_page(req->reply, &search);

@@ -90,8 +90,10 @@ static void collect_results(void)
 	}
 }
 
-static enum error_kind kind_of(long status)
+static enum error_kind kind_of(long status, json_object *error)
 {
+	if (json_text_is(error, "code", "session_running")) /* which the official API makes a 400 */
+		return ERR_CONFLICT;
 	switch (status) {
 	case 401:
 		return ERR_UNAUTHENTICATED;
@@ -121,8 +123,8 @@ static bool fail_as_answered(const struct transfer *transfer, struct error *err)
 		return fail_unreachable(err, "%s answered %ld, and not as managed-agents does.",
 					server->url, transfer->status);
 	return fail_code(
-		err, kind_of(transfer->status), g_intern_string(json_get_text(error, "code")),
-		"%s%s", message,
+		err, kind_of(transfer->status, error),
+		g_intern_string(json_get_text(error, "code")), "%s%s", message,
 		transfer->status == 401 ? " Here, that is --api-key or " API_KEY_VARIABLE "." : "");
 }
 
