@@ -18,7 +18,12 @@ export function Clipped({ text, limits, children }: Props) {
     <>
       {children(isWhole ? text : start)}
       {isLong && (
-        <button type="button" className="clipped-toggle" onClick={() => setWhole(!isWhole)}>
+        <button
+          type="button"
+          className="clipped-toggle"
+          aria-expanded={isWhole}
+          onClick={() => setWhole(!isWhole)}
+        >
           {isWhole ? 'Show less' : `Show all ${sizeOf(text, start, limits)}`}
         </button>
       )}

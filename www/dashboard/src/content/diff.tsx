@@ -41,7 +41,12 @@ export function Diff({ language, ...texts }: DiffProps) {
         })}
       </div>
       {isLong && (
-        <button type="button" className="clipped-toggle" onClick={() => setWhole(!isWhole)}>
+        <button
+          type="button"
+          className="clipped-toggle"
+          aria-expanded={isWhole}
+          onClick={() => setWhole(!isWhole)}
+        >
           {isWhole ? 'Show less' : 'Show the whole change'}
         </button>
       )}

@@ -1,6 +1,7 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { ArrowDown } from 'lucide-react';
 import {
+  type MouseEvent,
   type ReactNode,
   type Ref,
   useCallback,
@@ -9,12 +10,15 @@ import {
   useLayoutEffect,
   useMemo,
   useRef,
+  useState,
 } from 'react';
 import { Button } from '@/ui/button';
 import './virtual-list.css';
 
 /** Within this many pixels of the end, the list follows what is added. */
 const END_SLACK = 48;
+/** Long enough for a row that was opened to be drawn and measured. */
+const OPENING_MS = 400;
 
 export interface VirtualListHandle {
   scrollToEnd: () => void;
@@ -49,6 +53,7 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
     children,
   } = props;
   const scroller = useRef<HTMLDivElement>(null);
+  const [isOpening, setOpening] = useState(false);
   const pinned = useMemo(
     () => (isPinned ? items.flatMap((item, index) => (isPinned(item) ? index : [])) : []),
     [items, isPinned],
@@ -68,8 +73,15 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
     paddingEnd: padding,
     anchorTo: 'end',
     followOnAppend: true,
-    scrollEndThreshold: END_SLACK,
+    scrollEndThreshold: isOpening ? -Infinity : END_SLACK,
   });
+
+  /** What the user opens grows downwards from where it was clicked, even at the end of the list. */
+  function holdStill({ target }: MouseEvent) {
+    if (!(target as Element).closest('[aria-expanded=false]')) return;
+    setOpening(true);
+    setTimeout(() => setOpening(false), OPENING_MS);
+  }
 
   const onOpen = useEffectEvent(() => {
     if (chosenIndex === undefined) list.scrollToEnd();
@@ -95,7 +107,7 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
   }, []);
 
   return (
-    <div className="virtual">
+    <div className="virtual" onClickCapture={holdStill}>
       <div
         ref={scroller}
         className="virtual-scroller"
@@ -111,7 +123,7 @@ export function VirtualList<T>(props: VirtualListProps<T>) {
           ))}
         </div>
       </div>
-      {!list.isAtEnd() && (
+      {!list.isAtEnd(END_SLACK) && (
         <Button size="small" icon={ArrowDown} onClick={() => list.scrollToEnd()}>
           Latest
         </Button>
