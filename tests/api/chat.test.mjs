@@ -26,7 +26,7 @@ describe('chat without a terminal', () => {
   });
 
   test('takes a message a line, in one session', async () => {
-    const { stdout } = await chat([], { input: 'Eins ä\r\n\nZwei\n' });
+    const { stdout } = await chat([], { input: '\ufeffEins ä\r\n\nZwei\n' });
     assert.equal(stdout, 'done\ndone\n');
     assert.deepEqual(said(stack), ['Eins ä', 'done', 'Zwei']);
   });
@@ -95,6 +95,17 @@ describe('chat on a terminal', () => {
     assert.match(terminal.output, /chat --session sesn_/);
   });
 
+  test('takes a paste of several lines as part of one message', async (t) => {
+    const { terminal } = await open(t);
+    assert.ok(terminal.output.includes('\x1b[?2004h'));
+    const long = 'x'.repeat(5000);
+    await say(terminal, `See: \x1b[200~if ä:\r\tb\r\n\r\n${long}\nd\r\x1b[201~Why?`);
+    assert.deepEqual(said(stack), [`See: if ä:\n\tb\n\n${long}\nd\nWhy?`]);
+    terminal.type(`\x1b[200~cut off${KEYS.ctrlC}`);
+    assert.equal(await terminal.ended, 0);
+    assert.match(terminal.output, /\[\?2004l(?!.*\[\?2004h)/s);
+  });
+
   test('shows text and output as they come, and each once', async (t) => {
     const { terminal } = await open(t);
     const rest = gate();
@@ -133,8 +144,10 @@ describe('chat on a terminal', () => {
     await until(() => stack.model.requests.length > asked);
     terminal.type('yes\r');
     await terminal.shows(/yes\r\n/);
-    step.open(bash('rm x #\r\x1b[2Kls \u202e\u200b'));
-    await terminal.shows(/Allow \[bash] rm x #\\u000d\\u001b\[2Kls \\u202e\\u200b.*y\/N.*] /s);
+    step.open(bash('rm x #\r\x1b[2Kls \u202e\u200b\nAllow [bash] ls'));
+    await terminal.shows(
+      /Allow \[bash] rm x #\\u000d\\u001b\[2Kls \\u202e\\u200b\r\n {4}\| Allow.*y\/N.*] /s,
+    );
     await say(terminal, 'n');
     assert.equal(ofType(await session.events(), 'user.tool_confirmation')[0].result, 'deny');
   });

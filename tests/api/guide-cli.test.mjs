@@ -24,7 +24,10 @@ async function succeeds(stack, line, input) {
 const jsonLines = (text) => text.trimEnd().split('\n').map(JSON.parse);
 
 describe('the commands for agents and sessions', () => {
-  const stack = sharedStack({ args: ['--host', '127.0.0.1'] });
+  const stack = sharedStack({
+    args: ['--host', '127.0.0.1'],
+    env: { MANAGED_AGENTS_LOG_LEVEL: '' },
+  });
   const run = (line, input) => succeeds(stack, line, input);
 
   test('list, reload and chat', async () => {
@@ -106,6 +109,32 @@ describe('the commands for agents and sessions', () => {
     assert.match(denied.content[0].text, /Not two/);
   });
 
+  /** Two commands: one whose reply never ends, and one whose message is queued behind it. */
+  async function sendTwo(t) {
+    const session = await stack.api.session();
+    const send = (text) =>
+      runPiped(t, stack.server, ['session', 'message', session.id, '-m', text]);
+    const first = send(stack.model.script({ text: ['Half', gate()] }));
+    await first.shows(/Half/);
+    const second = send('Queued');
+    await until(async () => ofType(await session.events(), 'user.message').length === 2);
+    return { session, first, second };
+  }
+
+  test('session message fails if its turn is stopped from elsewhere', async (t) => {
+    const { session, first, second } = await sendTwo(t);
+    await run(`managed-agents session stop ${session.id}`);
+    assert.deepEqual([await first.ended, await second.ended], [7, 7]);
+    assert.match(first.output, /interrupted from elsewhere\.\n$/);
+    assert.match(second.output, /The message waits for the next/);
+  });
+
+  test('session message follows a queued message into the turn after an interrupt', async (t) => {
+    const { session, first, second } = await sendTwo(t);
+    await stack.api.post(`${session.path}/events`, { events: [{ type: 'user.interrupt' }] });
+    assert.deepEqual([await first.ended, await second.ended, second.output], [7, 0, 'done\n']);
+  });
+
   test('session list, stop, archive and delete', async () => {
     const id = (await run('managed-agents session create --title Chores')).trim();
     await new Session(stack.api, id).begin(stack.model.script(bash('sleep 4323')));
@@ -119,7 +148,8 @@ describe('the commands for agents and sessions', () => {
     assert.equal(await run(`managed-agents session archive ${id}`), `Archived ${id}\n`);
     assert.equal((await shell(stack, `managed-agents session message ${id} -m hi`)).code, 5);
     assert.equal(await run(`managed-agents session delete ${id}`), `Deleted ${id}\n`);
-    assert.equal((await shell(stack, `managed-agents session inspect ${id}`)).code, 3);
+    for (const command of ['inspect', 'pending', 'approve'])
+      assert.equal((await shell(stack, `managed-agents session ${command} ${id}`)).code, 3);
   });
 });
 
@@ -184,4 +214,15 @@ test('the settings commands', async (t) => {
   assert.match(invalid.stdout, /^error model.api_key: .*ANTHROPIC_API_KEY/);
   const asJson = await shell(stack, 'managed-agents settings validate --json');
   assert.deepEqual([asJson.code, JSON.parse(asJson.stdout).valid], [1, false]);
+});
+
+test("settings set-model does not send a new vendor's key to the old one's server", async (t) => {
+  const stack = await ownStack(t);
+  stack.server.env = { GATEWAY: stack.model.url, ANTHROPIC_API_KEY: 'sk-from-the-environment' };
+  await stack.server.restart();
+  const line = 'managed-agents settings set-model --api-key-env ANTHROPIC_API_KEY';
+  await succeeds(stack, `${line} --base-url '\${GATEWAY}'`);
+  const { code, stderr } = await shell(stack, `${line} --vendor anthropic`);
+  assert.deepEqual([code, /would go to the saved base_url, \${GATEWAY}/.test(stderr)], [2, true]);
+  await succeeds(stack, `${line} --vendor anthropic --base-url ${stack.model.url}`);
 });

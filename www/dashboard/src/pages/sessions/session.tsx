@@ -1,21 +1,22 @@
 import { Bot, Bug, Files, FolderClock, GitFork, MessageSquare } from 'lucide-react';
 import type { Session } from 'managed-agents/sdk';
-import { lazy, Suspense } from 'react';
 import { Link, useLocation, useParams } from 'wouter';
 import { messageOf, statusOf } from '@/api/errors';
+import { lazy } from '@/app/lazy';
 import { formatCost, formatCount } from '@/lib/format';
 import { Button } from '@/ui/button';
 import { Page } from '@/ui/page';
 import { Failure, Notice, Skeleton } from '@/ui/states';
 import { Tabs } from '@/ui/tabs';
 import { AttachmentArea } from '../files/attachments';
-import { SessionMenu, titleOf } from './actions';
 import { useSessionLog } from './log/use-session-log';
 import { useSession } from './queries';
 import { SessionStatus } from './status';
+import { titleOf } from './title';
 import { TranscriptView } from './transcript/view';
 import './session.css';
 
+const SessionMenu = lazy(() => import('./menu'), null);
 const DebugView = lazy(() => import('./debug/view'));
 const FilesView = lazy(() => import('../files/session-files'));
 const WorkspaceView = lazy(() => import('./workspace/view'));
@@ -109,11 +110,9 @@ function SessionPage({ id, view, panel }: { id: string; view?: string; panel?: s
           <TranscriptView session={session} log={log} activity={activity} />
         </AttachmentArea>
       )}
-      <Suspense key={shown} fallback={<Skeleton />}>
-        {shown === 'files' && <FilesView session={session} />}
-        {shown === 'workspace' && <WorkspaceView session={session} panel={panel} />}
-        {shown === 'debug' && <DebugView session={session} log={log} panel={panel} />}
-      </Suspense>
+      {shown === 'files' && <FilesView session={session} />}
+      {shown === 'workspace' && <WorkspaceView session={session} panel={panel} />}
+      {shown === 'debug' && <DebugView session={session} log={log} panel={panel} />}
     </Page>
   );
 }
