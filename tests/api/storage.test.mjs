@@ -10,8 +10,7 @@ import { Minio, withoutMinio as skip } from '../support/minio.mjs';
 import { bash } from '../support/model.mjs';
 import { freePort } from '../support/port.mjs';
 import { clientOf } from '../support/sdk.mjs';
-import { contentOf, fork, sh, snapshotsOf } from '../support/snapshots.mjs';
-import { contentOf, loseSandbox, sh, snapshotsOf } from '../support/snapshots.mjs';
+import { contentOf, fork, loseSandbox, sh, snapshotsOf } from '../support/snapshots.mjs';
 import { ownStack, sharedStack } from '../support/stack.mjs';
 import { until } from '../support/wait.mjs';
 
