@@ -9,6 +9,8 @@ enum {
 	PIECE_BYTES = 64 << 10,
 	/* libarchive loads the whole directory for the first entry, at several times its size. */
 	MAX_DIRECTORY_BYTES = 16 << 20,
+	/* More would keep uploads waiting for seconds, so it is only stored. */
+	MAX_DEFLATED_BYTES = 8 << 20,
 };
 
 static void drop_archive(struct archive **zip)
@@ -181,7 +183,9 @@ bool skill_zip_write(const struct skill_version *version, const GArray *files, i
 
 	use_utf8_names();
 	archive_write_set_format_zip(zip);
-	archive_write_set_options(zip, "compression-level=1");
+	archive_write_set_options(zip, version->size_bytes > MAX_DEFLATED_BYTES
+					       ? "compression=store"
+					       : "compression-level=1");
 	archive_write_set_bytes_in_last_block(zip, 1);
 	if (archive_write_open_fd(zip, zip_fd) != ARCHIVE_OK)
 		return fail_to_write(zip, err);

@@ -87,6 +87,7 @@ bool skill_version_find(struct db *db, int64_t project, const char *skill_id, co
 		.pk = column_int(row, PK),
 		.skill_pk = column_int(row, SKILL_PK),
 		.blob_pk = column_int(row, BLOB_PK),
+		.size_bytes = column_int(row, SIZE),
 		.created_at_ms = column_int(row, CREATED_AT),
 		.is_deleted = column_int(row, IS_DELETED),
 		.id = id_from(column_text(row, ID)),

@@ -15,7 +15,7 @@
 	"(SELECT max(pk) FROM skill_version WHERE skill_pk = s.pk AND NOT is_deleted)"
 
 struct skill_version {
-	int64_t pk, skill_pk, blob_pk, created_at_ms;
+	int64_t pk, skill_pk, blob_pk, size_bytes, created_at_ms;
 	bool is_deleted;
 	struct id id;
 	char name[SKILL_NAME_MAX_LENGTH + 1];

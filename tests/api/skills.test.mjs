@@ -97,10 +97,13 @@ describe('skills', () => {
 
   test("the official SDK's worker can unpack a session's skills, and run them", async () => {
     const skill = await create(asParts(skillOf('count')));
-    const session = await stack.api.session({ skills: [choiceOf(skill)] });
+    const bytes = Buffer.alloc(9 << 20, 'too much to compress');
+    const large = await create(asZip([...skillOf('large'), ['large/data', bytes]]));
+    const session = await stack.api.session({ skills: [choiceOf(skill), choiceOf(large)] });
     const workdir = scratchDirectory();
     await setupSkills({ client: stack.api.sdk, session: await session.read(), workdir });
     assert.equal((await execute(`${workdir}/skills/count/scripts/count`, [])).stdout, 'one\n');
+    assert.ok(fs.readFileSync(`${workdir}/skills/large/data`).equals(bytes));
   });
 
   test('a bad package is refused with its cause, and leaves nothing behind', async () => {
