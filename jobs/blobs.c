@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/lock.h"
+#include "base/log.h"
 #include "jobs/ledger.h"
 #include "jobs/storage/remote.h"
 
@@ -63,6 +64,7 @@ static bool fetch(const struct blob *blob, struct wakeup *wakeup, struct error *
 	if (remote_open(blob->remote_pk, &s3, err) && s3_get(&s3, blob, &copy, err))
 		return adopt(blob, &copy, err);
 	remote_fail(blob->remote_pk, err);
+	log_warn("Cannot fetch %s from S3: %s", blob->name.text, err->message);
 	return fail_within(err, "Stored bytes cannot be fetched from S3. ");
 }
 

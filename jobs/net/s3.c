@@ -16,9 +16,9 @@ enum {
 #define SHA256_OF_NOTHING "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
 
 struct exchange {
+	enum { PUT, GET, DELETE } method;
 	struct s3 *s3;
-	const char *name;
-	const struct blob *blob;  /* NULL to delete */
+	struct blob blob;	  /* to delete, only its name */
 	int fd;			  /* to put */
 	struct blob_writer *sink; /* to get */
 	struct error *err;
@@ -40,15 +40,15 @@ static long status_of(const struct exchange *exchange)
 
 static bool fail_as_altered(const struct exchange *exchange, const char *where)
 {
-	return fail(exchange->err, ERR_INTERNAL, "The bytes of %s %s are damaged.", exchange->name,
-		    where);
+	return fail(exchange->err, ERR_NOT_FOUND, "The bytes of %s %s are damaged.",
+		    exchange->blob.name.text, where);
 }
 
 /* Not every store checks the hash that is signed, so the last piece is held back unless we have. */
 static size_t on_send(char *buffer, size_t one, size_t room, void *data)
 {
 	struct exchange *exchange = data;
-	const struct blob *blob = exchange->blob;
+	const struct blob *blob = &exchange->blob;
 	size_t size = MIN((int64_t)room, blob->size - exchange->sent);
 
 	if (!size)
@@ -77,7 +77,7 @@ static size_t on_receive(char *bytes, size_t one, size_t size, void *data)
 		exchange->explanation[length + kept] = '\0';
 		return kept; /* less than all ends the transfer */
 	}
-	exchange->refused = sink->blob.size + (int64_t)size > exchange->blob->size
+	exchange->refused = sink->blob.size + (int64_t)size > exchange->blob.size
 				    ? !fail_as_altered(exchange, "in the bucket")
 				    : !blob_write(sink, bytes, size, exchange->err);
 	return exchange->refused ? 0 : size;
@@ -94,10 +94,10 @@ static int on_progress(void *data, curl_off_t to_get, curl_off_t got, curl_off_t
 	return exchange->refused;
 }
 
-static void configure(struct exchange *exchange, bool is_put)
+static void configure(struct exchange *exchange)
 {
 	const struct bucket *bucket = &exchange->s3->bucket;
-	g_autofree char *url = g_strconcat(bucket->url, exchange->name, NULL);
+	g_autofree char *url = g_strconcat(bucket->url, exchange->blob.name.text, NULL);
 	g_autofree char *signing = g_strdup_printf("aws:amz:%s:s3", bucket->region);
 	CURL *easy = exchange->s3->easy;
 
@@ -115,29 +115,29 @@ static void configure(struct exchange *exchange, bool is_put)
 	curl_easy_setopt(easy, CURLOPT_XFERINFOFUNCTION, on_progress);
 	curl_easy_setopt(easy, CURLOPT_XFERINFODATA, exchange);
 	curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
-	if (!exchange->blob)
+	if (exchange->method == DELETE)
 		curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, "DELETE");
-	if (!is_put)
+	if (exchange->method != PUT)
 		return;
 	curl_easy_setopt(easy, CURLOPT_UPLOAD, 1L);
 	curl_easy_setopt(easy, CURLOPT_UPLOAD_BUFFERSIZE, (long)BUFFER_BYTES);
-	curl_easy_setopt(easy, CURLOPT_INFILESIZE_LARGE, (curl_off_t)exchange->blob->size);
+	curl_easy_setopt(easy, CURLOPT_INFILESIZE_LARGE, (curl_off_t)exchange->blob.size);
 	curl_easy_setopt(easy, CURLOPT_READFUNCTION, on_send);
 	curl_easy_setopt(easy, CURLOPT_READDATA, exchange);
 }
 
 static CURLcode transfer(struct exchange *exchange)
 {
-	bool is_put = exchange->blob && !exchange->sink;
+	bool is_put = exchange->method == PUT;
 	g_autofree char *hash = g_strconcat(
-		"x-amz-content-sha256: ", is_put ? exchange->blob->sha256.hex : SHA256_OF_NOTHING,
+		"x-amz-content-sha256: ", is_put ? exchange->blob.sha256.hex : SHA256_OF_NOTHING,
 		NULL);
 	struct curl_slist headers = { .data = hash };
 
 	exchange->sent = 0;
 	*exchange->explanation = '\0';
 	sha256_init(&exchange->sent_hash);
-	configure(exchange, is_put);
+	configure(exchange);
 	curl_easy_setopt(exchange->s3->easy, CURLOPT_HTTPHEADER, &headers);
 	return curl_easy_perform(exchange->s3->easy);
 }
@@ -160,9 +160,9 @@ static enum verdict judge_refusal(const struct exchange *exchange, long status)
 	g_autofree char *message = error_element(exchange, "<Message>");
 
 	if (!strcmp(code, "NoSuchKey")) {
-		error_set(exchange->err, ERR_INTERNAL, NULL, "The bucket has lost %s.",
-			  exchange->name);
-		return exchange->blob ? FAILED : SUCCEEDED;
+		error_set(exchange->err, ERR_NOT_FOUND, NULL, "The bucket has lost %s.",
+			  exchange->blob.name.text);
+		return exchange->method == DELETE ? SUCCEEDED : FAILED;
 	}
 	error_set(exchange->err, ERR_UPSTREAM, NULL, "The store answered %ld%s%s%s%s", status,
 		  *code ? " " : "", code, *message ? ": " : ".", message);
@@ -209,12 +209,12 @@ static bool perform(struct exchange *exchange)
 
 bool s3_put(struct s3 *s3, const struct blob *blob, int fd, struct error *err)
 {
-	return perform(&(struct exchange){ s3, blob->name.text, blob, .fd = fd, .err = err });
+	return perform(&(struct exchange){ PUT, s3, *blob, .fd = fd, .err = err });
 }
 
 bool s3_get(struct s3 *s3, const struct blob *blob, struct blob_writer *out, struct error *err)
 {
-	struct exchange exchange = { s3, blob->name.text, blob, .sink = out, .err = err };
+	struct exchange exchange = { GET, s3, *blob, .sink = out, .err = err };
 
 	return perform(&exchange) && blob_writer_finish(out, err) &&
 	       (!strcmp(out->blob.sha256.hex, blob->sha256.hex) ||
@@ -223,7 +223,7 @@ bool s3_get(struct s3 *s3, const struct blob *blob, struct blob_writer *out, str
 
 bool s3_delete(struct s3 *s3, const char *name, struct error *err)
 {
-	return perform(&(struct exchange){ s3, name, .err = err });
+	return perform(&(struct exchange){ DELETE, s3, .blob.name = id_from(name), .err = err });
 }
 
 void s3_clear(struct s3 *s3)

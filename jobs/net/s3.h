@@ -3,7 +3,8 @@
  *
  * A transfer reads the disk and hashes, which would hold up every model's stream on the shared I/O
  * thread. So a client has a connection of its own, and blocks its caller. What may pass is tried
- * three times. A failure of the store is ERR_UPSTREAM, and any other kind is about the one blob.
+ * three times. A failure of the store is ERR_UPSTREAM, and bytes that are lost or damaged are
+ * ERR_NOT_FOUND.
  */
 #pragma once
 

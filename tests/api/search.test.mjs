@@ -209,7 +209,7 @@ describe('the search index', () => {
     const query = 'SELECT has_remains OR is_scrubbing FROM search_progress';
     await until(async () => (await sql(server, query)) === '0\n');
     await server.stop();
-    for (const name of fs.readdirSync(server.state).filter((name) => name.startsWith('data.db')))
+    for (const name of fs.readdirSync(server.state).filter((file) => file.startsWith('data.db')))
       assert.ok(!fs.readFileSync(path.join(server.state, name)).includes('classified'), name);
     await server.start();
   });

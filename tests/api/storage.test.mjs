@@ -70,7 +70,7 @@ describe('a storage connection', () => {
       [made.secret_access_key, made.key_version, made.region, made.path_style, made.status],
       ['********', 1, 'us-east-1', true, 'ok'],
     );
-    for (const name of fs.readdirSync(server.state).filter((name) => name.startsWith('data.db')))
+    for (const name of fs.readdirSync(server.state).filter((file) => file.startsWith('data.db')))
       assert.ok(!fs.readFileSync(path.join(server.state, name)).includes(secret_access_key));
 
     const key = { access_key_id: 'other', secret_access_key: '${S3_SECRET}' };
@@ -283,7 +283,7 @@ describe('blobs in S3', () => {
   });
 
   it('damage is never passed on, in either direction', { skip }, async (t) => {
-    const stack = await connectedStack(t, 0, { crashes: true });
+    const stack = await connectedStack(t, 0);
     const { api, server, bucket } = stack;
     await choose(stack, null);
     await upload(api, Buffer.from('rots here'));
@@ -298,14 +298,14 @@ describe('blobs in S3', () => {
 
     for (const body of ['ROTS THERE', 'rots there, and grows', undefined]) {
       await minio.request(body ? 'PUT' : 'DELETE', `/${bucket}/${keys[0]}`, body);
-      assert.equal((await api.raw('GET', contentPath(file))).status, 500);
+      await api.refused(404, body ? /are damaged/ : /has lost/, 'GET', contentPath(file));
     }
     assert.deepEqual(onDisk(server), [path.basename(rotten)]);
     await until(() => /in the bucket are damaged[^]*bucket has lost/.test(server.output));
   });
 
   it('an outage loses nothing, shows, and heals by itself', { skip }, async (t) => {
-    const { api, server, bucket } = await connectedStack(t, 0, { crashes: true });
+    const { api, server, bucket } = await connectedStack(t, 0);
     const [old, doomed] = [await upload(api, randomBytes(9)), await upload(api, randomBytes(9))];
     await reaches(api, { blobs: 2, cached_bytes: 0 });
     await minio.stop();
@@ -329,7 +329,7 @@ describe('blobs in S3', () => {
   });
 
   it('a failed download alone is healed from, too', { skip }, async (t) => {
-    const { api } = await connectedStack(t, 0, { crashes: true });
+    const { api } = await connectedStack(t, 0);
     const file = await upload(api, randomBytes(9));
     await reaches(api, { blobs: 1, cached_bytes: 0 });
     await minio.stop();

@@ -8,7 +8,9 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { execute, Server } from '../support/server.mjs';
+import { until } from '../support/wait.mjs';
 import { Client } from './client.mjs';
+import { cpuMs } from './process-tree.mjs';
 
 const [MESSAGES, SESSIONS, WORDS, CHARACTERS] = [100_000, 5000, 50_000, 3000];
 const ROUNDS = 20;
@@ -91,6 +93,14 @@ async function writeUntilIndexed(client) {
   return { indexingMs, writeMedianMs: percentile(times, 0.5), writeP99Ms: percentile(times, 0.99) };
 }
 
+/** Until the index has been rewritten without the session's words. */
+async function erase(server, client) {
+  const database = path.join(server.state, 'data.db');
+  const query = 'SELECT scrubs AND NOT is_scrubbing FROM search_progress';
+  await client.json('DELETE', '/v1/sessions/sesn_9');
+  await until(async () => (await execute('sqlite3', ['-readonly', database, query])).stdout > 0);
+}
+
 async function time(client, query) {
   const url = `/v1/x/search?${new URLSearchParams(query)}`;
   const times = [];
@@ -109,11 +119,13 @@ const server = await new Server().start();
 try {
   await fill(server);
   const client = new Client(server.url);
-  console.table([await writeUntilIndexed(client)]);
+  const indexing = await writeUntilIndexed(client);
+  console.table([{ ...indexing, runnerCpuMs: cpuMs(server.processes('ma-runner')[0].pid) }]);
 
   const results = [];
   for (const query of QUERIES) results.push(await time(client, query));
   console.table([...results, await time(client, WORST)]);
+  console.table([{ erasingMs: await timed(() => erase(server, client)) }]);
   process.exitCode = results.every(({ medianMs }) => medianMs < GOAL_MS) ? 0 : 1;
 } finally {
   await server.stop();

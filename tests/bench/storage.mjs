@@ -14,7 +14,9 @@ const MIB = 1 << 20;
 
 assert.ok(!withoutMinio, withoutMinio);
 const minio = await new Minio().start();
-const server = await new Server().start();
+// The settings are not valid without a model, though none is asked.
+const model = { provider: 'openai_compatible', base_url: minio.url, id: 'unused' };
+const server = await new Server({ model }).start();
 const client = new Client(server.url);
 
 function runnerPeakMib() {
