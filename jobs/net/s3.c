@@ -69,7 +69,7 @@ static size_t on_receive(char *bytes, size_t one, size_t size, void *data)
 	struct exchange *exchange = data;
 	struct blob_writer *sink = exchange->sink;
 
-	if (!sink || status_of(exchange) != 200) {
+	if (exchange->method != GET || status_of(exchange) != 200) {
 		size_t length = strlen(exchange->explanation);
 		size_t kept = MIN(size, sizeof(exchange->explanation) - 1 - length);
 
@@ -173,7 +173,7 @@ static enum verdict judge_refusal(const struct exchange *exchange, long status)
 
 static enum verdict attempt(struct exchange *exchange)
 {
-	if (exchange->sink) {
+	if (exchange->method == GET) {
 		blob_writer_clear(exchange->sink);
 		if (!blob_writer_open(exchange->sink, exchange->err))
 			return FAILED;
