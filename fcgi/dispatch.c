@@ -28,18 +28,17 @@ static bool decode(struct request *req, const struct route *route, struct error 
 
 	if (query && !query_string_parse(query, route->query, &req->query, err))
 		return false;
-	if (route->parts && !form_read(req, err))
-		return false;
 	if (body->len && !json_parse(body->str, body->len, &req->body, err)) {
 		err->rule = err->kind == ERR_INVALID ? "invalid_json" : NULL;
 		return false;
 	}
-	if (!req->body && route->body)
+	if (!req->body && route->body && !route->parts)
 		req->body = json_object_new_object();
 	if (route->translate && !route->translate(req, err))
 		return false;
 	req->input = g_malloc0(route->input_size);
 	return (!req->query || field_decode(route->query, req->query, NULL, err)) &&
+	       (!route->parts || form_read(req, err)) &&
 	       (!req->body || route->checks_own_body ||
 		field_decode(route->body, req->body, req->input, err));
 }
