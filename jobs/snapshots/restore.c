@@ -14,6 +14,7 @@ struct restore {
 	GPtrArray *wanted;   /* of struct entry, parents first */
 	GPtrArray *unwanted; /* the spelled paths of what is in the way, or was not there */
 	GPtrArray *locked;   /* those of directories that stay, and cannot be written to */
+	GPtrArray *replaced; /* the entries of the files that go, as last seen */
 	struct pack_reader reader;
 };
 
@@ -22,8 +23,10 @@ static void restore_clear(struct restore *restore)
 	g_ptr_array_unref(restore->wanted);
 	g_ptr_array_unref(restore->unwanted);
 	g_ptr_array_unref(restore->locked);
+	g_ptr_array_unref(restore->replaced);
 	pack_reader_clear(&restore->reader);
 }
+#define auto_restore __attribute__((cleanup(restore_clear)))
 
 static int by_path(const void *a, const void *b)
 {
@@ -58,8 +61,12 @@ static void compare(struct restore *restore, const GPtrArray *listing, GHashTabl
 		const struct tree_entry *listed = listing->pdata[i];
 		g_autofree char *path = snapshot_spell(listed->path);
 		struct entry *wanted = g_hash_table_lookup(source, path);
+		struct entry *seen = g_hash_table_lookup(last_seen, path);
+		bool stays = can_stay(listed, seen, wanted);
 
-		if (!can_stay(listed, g_hash_table_lookup(last_seen, path), wanted))
+		if (!stays && seen)
+			g_ptr_array_add(restore->replaced, seen);
+		if (!stays)
 			g_ptr_array_add(restore->unwanted, g_steal_pointer(&path));
 		else if (S_ISDIR(listed->mode) && (listed->mode & S_IRWXU) != S_IRWXU)
 			g_ptr_array_add(restore->locked, g_steal_pointer(&path));
@@ -88,6 +95,26 @@ static bool check(struct restore *restore, struct entry *entry, struct error *er
 		entry->is_in_place |= !S_ISDIR(entry->mode);
 	}
 	return true;
+}
+
+/* They may have been saved long ago. Those that are found damaged are saved anew next time. */
+static bool check_replaced(struct restore *restore, struct error *err)
+{
+	const struct snapshot *snapshot = &restore->take->snapshot;
+	bool are_sound = true, is_sound;
+
+	if (snapshot->is_torn || snapshot->allows_loss)
+		return true;
+	for (unsigned i = 0; i < restore->replaced->len; i++) {
+		const struct entry *entry = restore->replaced->pdata[i];
+
+		if (!pack_check(&restore->reader, entry->content_pk, &is_sound, err))
+			return false;
+		are_sound &= is_sound;
+	}
+	return are_sound ||
+	       fail(err, ERR_CONFLICT,
+		    "The saved copy of what it would replace is damaged. Restore again, which saves it anew.");
 }
 
 static bool put(struct restore *restore, const struct entry *entry, struct error *err)
@@ -176,12 +203,14 @@ static bool empty_workspace(const struct take *take, struct error *err)
 
 bool restore_workspace(struct take *take, struct error *err)
 {
-	__attribute__((cleanup(
-		restore_clear))) struct restore restore = { take,
-							    g_ptr_array_new(),
-							    g_ptr_array_new_with_free_func(g_free),
-							    g_ptr_array_new_with_free_func(g_free),
-							    { .wakeup = take->wakeup } };
+	auto_restore struct restore restore = {
+		.take = take,
+		.wanted = g_ptr_array_new(),
+		.unwanted = g_ptr_array_new_with_free_func(g_free),
+		.locked = g_ptr_array_new_with_free_func(g_free),
+		.replaced = g_ptr_array_new(),
+		.reader.wakeup = take->wakeup,
+	};
 	const struct snapshot *snapshot = &take->snapshot;
 	g_autoptr(GHashTable) last_seen = NULL;
 	g_autoptr(GHashTable) source = NULL;
@@ -200,6 +229,7 @@ bool restore_workspace(struct take *take, struct error *err)
 		if (!check(&restore, restore.wanted->pdata[i], err))
 			return false;
 	}
-	return tear(take, err) && (listing || empty_workspace(take, err)) &&
-	       clear_the_way(&restore, err) && fill(&restore, err);
+	return check_replaced(&restore, err) && tear(take, err) &&
+	       (listing || empty_workspace(take, err)) && clear_the_way(&restore, err) &&
+	       fill(&restore, err);
 }

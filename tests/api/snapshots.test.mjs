@@ -215,6 +215,14 @@ describe('snapshots', () => {
     assert.match(await run(session, 'cat *'), /sound\nabout-to-rot\n$/);
   });
 
+  test('a restore does not replace a file whose saved copy is damaged', async () => {
+    const session = await sessionWith('echo > a', 'echo only-copy > b; sleep 0.1');
+    damage(stack.server, 'only-copy');
+    assert.match((await restore(session, 1)).problem, /would replace is damaged/);
+    assert.equal((await restore(session, 1)).status, 'complete');
+    assert.equal(await contentOf(session, 5, 'b'), 'only-copy\n');
+  });
+
   test('what cannot be read is reported, and is not replaced unasked', async () => {
     const session = await sessionWith('echo > a', 'echo s > secret; mkdir shut; chmod 0 s*');
     const { status, problem } = await newestOf(session);
