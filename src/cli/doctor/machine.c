@@ -1,8 +1,10 @@
 /* The checks of what the machine must offer. */
 #include <inttypes.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <sys/wait.h>
 
 #include "base/file.h"
 #include "cli/doctor/checks.h"
@@ -18,21 +20,28 @@ enum {
 	ENOUGH_FREE_BYTES = 1 << 30,
 };
 
-/* Fails with what the program wrote to standard error. */
-static bool try_program(char **argv, struct error *err)
+/* Fails with the start of what it wrote to standard error. Of `child` it takes the descriptors. */
+static bool try_program(char **argv, const struct child *child, struct error *err)
 {
 	g_autoptr(GError) problem = NULL;
-	g_autofree char *complaint = NULL;
-	int status;
+	char complaint[sizeof(err->message)] = "";
+	int targets[CHILD_MAX_FDS], status;
+	auto_fd int output = memfd_create("complaint", MFD_CLOEXEC);
+	GPid pid;
 
-	if (g_spawn_sync(NULL, argv, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &complaint,
-			 &status, &problem) &&
-	    !status)
+	for (int i = 0; i < CHILD_MAX_FDS; i++)
+		targets[i] = CHILD_FIRST_FD + i;
+	if (!g_spawn_async_with_pipes_and_fds(
+		    NULL, (const char *const *)argv, NULL,
+		    G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, -1, -1,
+		    output, child->fds, targets, child->fd_count, &pid, NULL, NULL, NULL, &problem))
+		return fail(err, ERR_INTERNAL, "%s", problem->message);
+	if (waitpid(pid, &status, 0) == pid && !status)
 		return true;
 	return fail(err, ERR_INTERNAL, "%s",
-		    problem	 ? problem->message
-		    : *complaint ? g_strstrip(g_strdelimit(complaint, "\n", ' '))
-				 : "It failed, and gave no reason.");
+		    pread(output, complaint, sizeof(complaint) - 1, 0) > 0
+			    ? g_strstrip(g_strdelimit(complaint, "\n", ' '))
+			    : "It failed, and gave no reason.");
 }
 
 /* Has nginx test the configuration that `start` would give it. */
@@ -61,7 +70,7 @@ static bool try_nginx(const char *directory, struct error *err)
 
 	argv[count] = g_strdup("-tq");
 	argv[count + 1] = NULL;
-	return try_program(argv, err);
+	return try_program(argv, &nginx, err);
 }
 
 struct finding check_nginx(struct patient *patient)
@@ -85,7 +94,8 @@ struct finding check_isolation(struct patient *patient)
 	struct error err;
 
 	if (!patient->is_out_of_reach &&
-	    !try_program((char *[]){ program, (char *)patient->scratch, NULL }, &err))
+	    !try_program((char *[]){ program, (char *)patient->scratch, NULL },
+			 &(struct child){ 0 }, &err))
 		return FOUND_FAILED(
 			"Install bubblewrap and allow unprivileged user namespaces. Until "
 			"then, every tool call fails.",
