@@ -8,7 +8,11 @@
 #include "core/content.h"
 #include "core/resource.h"
 
-enum { MAX_SHOWN_TEXT_BYTES = 100000, MAX_SHOWN_BYTES = 20 << 20 /* in one message */ };
+enum {
+	MAX_SHOWN_TEXT_BYTES = 100000,
+	/* In one transaction, since they are copied into the transcript under the write lock. */
+	MAX_SHOWN_BYTES = 20 << 20,
+};
 
 /* A session's copy of an attached file. Without one, all is zero. */
 struct copy {
@@ -99,21 +103,22 @@ static bool read_start(struct db *db, const struct file *file, size_t size, GStr
 }
 
 /* Writes the block that shows the file, if there is one. Bytes that cannot be had are not shown. */
-static void write_contents(struct db *db, const struct file *file, size_t *room, GString *out)
+static void write_contents(struct thread *thread, const struct file *file, GString *out)
 {
 	g_autoptr(GString) bytes = g_string_new(NULL);
 	size_t size = file->size;
 	struct error ignored;
 
-	if (size > *room || !read_start(db, file, MEDIA_MAGIC_BYTES, bytes, &ignored))
+	if (thread->attached_bytes + size > MAX_SHOWN_BYTES ||
+	    !read_start(thread->db, file, MEDIA_MAGIC_BYTES, bytes, &ignored))
 		return;
 
 	const char *media_type = media_type_of(bytes->str, bytes->len);
 
 	if (size > (media_type ? media_max_bytes(media_type) : MAX_SHOWN_TEXT_BYTES) ||
-	    !read_start(db, file, size, bytes, &ignored))
+	    !read_start(thread->db, file, size, bytes, &ignored))
 		return;
-	*room -= size;
+	thread->attached_bytes += size;
 	if (media_type)
 		content_write_media(out, media_type, bytes->str, size);
 	else if (g_utf8_validate_len(bytes->str, size, NULL) &&
@@ -121,8 +126,8 @@ static void write_contents(struct db *db, const struct file *file, size_t *room,
 		content_write_text(out, bytes->str, size);
 }
 
-static bool write_attachment(const struct thread *thread, json_object *block, size_t *room,
-			     GString *out, struct error *err)
+static bool write_attachment(struct thread *thread, json_object *block, GString *out,
+			     struct error *err)
 {
 	g_autoptr(GString) note = g_string_new(NULL);
 	struct copy copy;
@@ -140,19 +145,17 @@ static bool write_attachment(const struct thread *thread, json_object *block, si
 	content_append_block(note, block); /* its title and context */
 	content_write_text(out, note->str, note->len);
 	if (copy.file.pk)
-		write_contents(thread->db, &copy.file, room, out);
+		write_contents(thread, &copy.file, out);
 	return true;
 }
 
-bool attachment_write_blocks(const struct thread *thread, json_object *content, GString *out,
+bool attachment_write_blocks(struct thread *thread, json_object *content, GString *out,
 			     struct error *err)
 {
-	size_t room = MAX_SHOWN_BYTES;
-
 	json_each(block, content) {
 		if (!attachment_id(block))
 			emit_tree(out, NULL, block);
-		else if (!write_attachment(thread, block, &room, out, err))
+		else if (!write_attachment(thread, block, out, err))
 			return false;
 	}
 	return true;

@@ -14,5 +14,5 @@ const char *attachment_id(json_object *block);
 /* When the message is accepted. From then on the file may be deleted. */
 bool attachment_mount_all(struct thread *thread, json_object *content, struct error *err);
 /* Writes the blocks of `content` as the model is to see them, as items of an open array. */
-bool attachment_write_blocks(const struct thread *thread, json_object *content, GString *out,
+bool attachment_write_blocks(struct thread *thread, json_object *content, GString *out,
 			     struct error *err);

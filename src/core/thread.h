@@ -29,7 +29,8 @@ struct thread {
 	enum status status;
 	int64_t status_since_ms;
 	int64_t last_seq;
-	int64_t now_ms; /* one time for all that the transaction writes */
+	int64_t now_ms;	       /* one time for all that the transaction writes */
+	size_t attached_bytes; /* that it has read from attachments */
 
 	bool wake_relay;
 	bool wake_runner;

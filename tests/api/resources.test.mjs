@@ -134,6 +134,17 @@ for (const provider of PROVIDERS) {
   });
 }
 
+it('messages that are read together share one allowance for what the model is shown', async (t) => {
+  const { api, model } = await ownStack(t);
+  const image = await api.upload('a.png', Buffer.concat([PNG, Buffer.alloc(3 << 20)]));
+  const session = await api.session({});
+  await session.send(...Array(8).fill({ type: 'user.message', content: [attach(image)] }));
+  await session.settled();
+  const request = JSON.stringify(model.requests.at(-1).body);
+  assert.equal(request.match(/Attached: /g).length, 8);
+  assert.equal(request.match(/data:image\/png/g).length, 6);
+});
+
 describe('outputs', () => {
   const stack = sharedStack();
 
