@@ -95,9 +95,17 @@ static bool copy_out(struct harvest *harvest, struct output *output, struct erro
 	return true;
 }
 
+/* Escaped and not replaced, or names in another encoding would all be one. The caller owns it. */
+static char *key_of(const char *path)
+{
+	if (g_utf8_validate(path, -1, NULL))
+		return g_strdup(path);
+	return g_uri_escape_string(path, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH " ", true);
+}
+
 static bool gather_one(struct harvest *harvest, const struct tree_entry *entry, struct error *err)
 {
-	g_autofree char *key = g_utf8_make_valid(entry->path, -1);
+	g_autofree char *key = key_of(entry->path);
 	struct output output = { entry, .key = key };
 
 	if (S_ISDIR(entry->mode) && !entry->is_unreadable)

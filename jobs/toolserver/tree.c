@@ -88,6 +88,23 @@ static void add_record(struct batch *batch, const FTSENT *entry, const char *pat
 	append(batch, target, target_size);
 }
 
+/* The errno that keeps the walk from the entry, or from what is in it. Else 0. */
+static int obstacle_of(const FTSENT *entry)
+{
+	switch (entry->fts_info) {
+	case FTS_D:
+		if (entry->fts_pathlen > MAX_DIRECTORY_BYTES)
+			return ENAMETOOLONG;
+		return access(entry->fts_path, R_OK | X_OK) ? errno : 0;
+	case FTS_NS:
+	case FTS_DNR:
+	case FTS_ERR:
+		return entry->fts_errno;
+	default:
+		return 0;
+	}
+}
+
 bool tree_send(const char *root, long long limit)
 {
 	static struct batch batch;
@@ -97,23 +114,21 @@ bool tree_send(const char *root, long long limit)
 		return false;
 	batch.size = batch.total = 0;
 	for (FTSENT *entry; (entry = fts_read(walk));) {
-		bool is_closed =
-			entry->fts_info == FTS_D && (entry->fts_pathlen > MAX_DIRECTORY_BYTES ||
-						     access(entry->fts_path, R_OK | X_OK));
+		int obstacle = obstacle_of(entry);
+		bool is_closed = obstacle && entry->fts_info == FTS_D;
 
-		if (entry->fts_info == FTS_NS && entry->fts_errno == ENOENT)
+		if (is_closed)
+			fts_set(walk, entry, FTS_SKIP);
+		if (obstacle == ENOENT || obstacle == ENOTDIR) /* it has just gone */
 			continue;
-		errno = entry->fts_errno;
-		if (entry->fts_info == FTS_NS || entry->fts_info == FTS_DNR ||
-		    entry->fts_info == FTS_ERR)
+		errno = obstacle;
+		if (obstacle && !is_closed)
 			return false;
 		if (!entry->fts_level || entry->fts_info == FTS_DP)
 			continue;
 		errno = EFBIG;
 		if (!limit-- || batch.total > TREE_MAX_BYTES - sizeof(batch.bytes))
 			return false;
-		if (is_closed)
-			fts_set(walk, entry, FTS_SKIP);
 		add_record(&batch, entry, entry->fts_path + strlen(root) + 1, is_closed);
 	}
 	flush(&batch);

@@ -4,8 +4,9 @@ import { createHash, randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, it } from 'node:test';
-import { answer, customTool, ofType, userMessage, waitingFor } from '../support/api.mjs';
+import { answer, customTool, errorsOf, ofType, userMessage, waitingFor } from '../support/api.mjs';
 import { bash, call } from '../support/model.mjs';
+import { snapshotsOf } from '../support/snapshots.mjs';
 import { ownStack, PROVIDERS, sharedStack } from '../support/stack.mjs';
 import { gate, until } from '../support/wait.mjs';
 
@@ -200,13 +201,34 @@ describe('outputs', () => {
       ),
     );
     assert.deepEqual((await outputsOf(session)).map(({ filename }) => filename).sort(), [
+      '%FF',
       'fine',
-      '\ufffd',
     ]);
     const { message } = ofType(events, 'session.error')[0].error;
     for (const part of ['link is a link', 'pipe is', 'huge is larger than 500 MiB'])
       assert.ok(message.includes(part), message);
     assert.equal(events.at(-1).stop_reason.type, 'end_turn');
+  });
+
+  it('stay apart when their names differ only in bytes that are not UTF-8', async () => {
+    const session = await stack.api.session({});
+    await stack.tools(session, bash(`cd ${OUT}; printf 1 > $'\\xe8.txt'; printf 2 > $'\\xe9.txt'`));
+    const kept = {};
+    for (const { id, filename } of await outputsOf(session))
+      kept[filename] = String(await stack.api.download(id));
+    assert.deepEqual(kept, { '%E8.txt': '1', '%E9.txt': '2' });
+  });
+
+  it('are gathered, as is the workspace, while a background job removes directories', async () => {
+    const session = await stack.api.session({});
+    const churn = (place) =>
+      `(cd ${place}; while :; do mkdir {1..300}; rmdir {1..300}; done) &> /dev/null &`;
+    await stack.tools(session, bash(churn(OUT) + churn('/workspace')));
+    for (let turn = 0; turn < 20; turn++)
+      assert.deepEqual(errorsOf(await session.say(stack.model.script(bash('true')))), []);
+    const problems = (await snapshotsOf(session)).flatMap(({ problem }) => problem ?? []);
+    await stack.api.json('DELETE', session.path);
+    assert.deepEqual(problems, []);
   });
 
   it('outlast a crash in the turn that wrote them, and go with their session', async (t) => {
