@@ -158,6 +158,11 @@ static bool copy_resources(const struct thread *source, int64_t seq, struct thre
 	static const char files[] =
 		"SELECT json_group_array(json(body)) FROM (SELECT body FROM resource"
 		" WHERE session_pk = ?1 AND file_pk IS NOT NULL AND seq < ?2 ORDER BY pk)";
+	/* For a fork of the fork. */
+	static const char seqs[] =
+		"UPDATE resource SET seq = s.seq FROM resource s WHERE resource.session_pk = ?2"
+		" AND s.session_pk = ?1 AND s.path = resource.path"
+		" AND s.file_pk IS NOT NULL AND resource.file_pk IS NOT NULL";
 	auto_stmt sqlite3_stmt *row =
 		query_start(fork->db, files, ARGS(source->session_pk, seq), err);
 	int64_t store_count;
@@ -170,7 +175,9 @@ static bool copy_resources(const struct thread *source, int64_t seq, struct thre
 	query_release(&row);
 	return query_run(fork->db, stores, ARGS(source->session_pk, fork->session_pk), err) &&
 	       query_integer(fork->db, "SELECT changes()", NULL, &store_count, err) &&
-	       resource_add_all(fork, bodies, err) && (!store_count || resource_publish(fork, err));
+	       resource_add_all(fork, bodies, err) &&
+	       query_run(fork->db, seqs, ARGS(source->session_pk, fork->session_pk), err) &&
+	       (!store_count || resource_publish(fork, err));
 }
 
 bool fork_create(const struct thread *source, const struct fork_input *input, struct thread *out,

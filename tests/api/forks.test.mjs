@@ -138,6 +138,17 @@ describe('forks', () => {
     );
   });
 
+  test('forked again at an earlier turn, it lacks the files that were mounted later', async () => {
+    const source = await stack.api.session();
+    const [early] = await source.say('One.');
+    const file_id = (await stack.api.upload('later', 'later')).id;
+    await stack.api.post(`${source.path}/resources`, { type: 'file', file_id });
+    await source.say('Two.');
+    const child = await fork(source);
+    assert.equal((await child.read()).resources.length, 1);
+    assert.deepEqual((await (await fork(child, { event_id: early.id })).read()).resources, []);
+  });
+
   test('it has the files that were mounted then, and outlives a source deleted at once', async () => {
     const mount = async (name) => ({
       type: 'file',
