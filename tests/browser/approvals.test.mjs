@@ -78,6 +78,8 @@ describe('a call that waits in the transcript', () => {
     await button(page, 'Edit').click();
     await submit('{"city":');
     await page.getByRole('alert').getByText('not JSON').waitFor();
+    await submit('null');
+    await page.getByRole('alert').getByText('has to be a JSON object').waitFor();
     await submit('{"city": 7}');
     await page.getByRole('alert').getByText('city').waitFor();
     await submit('{"city": "Bergen"}');
@@ -89,6 +91,26 @@ describe('a call that waits in the transcript', () => {
     await button(page, 'Send result').click();
     await reply(page).getByText('Rain').waitFor();
   });
+});
+
+test('a double click approves one call, and not the one that takes its place', async (t) => {
+  const stack = await ownStack(t);
+  const sessions = [];
+  for (const word of ['first', 'second']) {
+    sessions.push(await stack.api.session(ASKS));
+    await sessions.at(-1).say(stack.model.script(bash(`echo ${word}`)));
+  }
+  const page = await openDashboard(t, stack, '/approvals');
+  await button(page, 'Approve').first().click();
+  await page.getByText('echo first').waitFor({ state: 'detached' });
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+
+  await button(page, 'Deny').click();
+  await page.getByLabel('Reason').press('Enter');
+  await page.getByText('Nothing is waiting').waitFor();
+  const [{ result }] = ofType(await sessions[1].settled(), 'user.tool_confirmation');
+  assert.equal(result, 'deny');
 });
 
 test('the inbox has the calls of all sessions, live, and is worked by keyboard', async (t) => {

@@ -65,9 +65,10 @@ describe('hostile output', () => {
     const { page } = await openSession(t, stack, {
       definition: { tools: [toolset('always_ask')] },
     });
-    await say(page, stack.model.script(bash('rm -r .\recho hello \u001b[8m\u202eunseen')));
+    const padded = `${'\n'.repeat(100)}${' '.repeat(10_000)}rm -r ..`;
+    await say(page, stack.model.script(bash(`rm -r .\recho hello \u001b[8m\u202eunseen${padded}`)));
     const shown = await page.getByRole('group').locator('pre').textContent();
-    assert.equal(shown, String.raw`rm -r .\u{d}echo hello \u{1b}[8m\u{202e}unseen`);
+    assert.equal(shown, String.raw`rm -r .\u{d}echo hello \u{1b}[8m\u{202e}unseen${padded}`);
   });
 
   test('in the arguments of a call, whatever their types, is shown', async (t) => {

@@ -2,6 +2,7 @@
 import { type ReactNode, useState } from 'react';
 import { client } from '@/api/client';
 import { CodeEditor } from '@/content/code-editor';
+import { parseObject } from '@/lib/parse';
 import { Button } from '@/ui/button';
 import { SwitchField, TextField } from '@/ui/fields';
 import { Form, FormActions, useForm } from '@/ui/form';
@@ -64,14 +65,6 @@ export function DenyForm({ sessionId, call, ...form }: AnswerProps) {
   );
 }
 
-function parseArguments(json: string): Record<string, unknown> {
-  try {
-    return JSON.parse(json) as Record<string, unknown>;
-  } catch (cause) {
-    throw new Error(`The arguments are not JSON: ${(cause as Error).message}`, { cause });
-  }
-}
-
 /** A built-in tool's texts are edited as they are, and a custom tool's arguments as JSON. */
 export function EditForm({ sessionId, call, ...form }: AnswerProps) {
   const [input, setInput] = useState(call.input);
@@ -80,7 +73,7 @@ export function EditForm({ sessionId, call, ...form }: AnswerProps) {
   const isJson = call.isCustom || !texts.length;
 
   function send() {
-    const edited = isJson ? parseArguments(json) : input;
+    const edited = isJson ? parseObject('arguments', json) : input;
     const isChanged = JSON.stringify(edited) !== JSON.stringify(call.input);
     return client.sessions.approveTool(sessionId, call.id, isChanged ? edited : undefined);
   }

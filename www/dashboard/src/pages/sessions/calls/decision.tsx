@@ -9,6 +9,9 @@ import { Arguments } from './arguments';
 import './calls.css';
 
 const FORMS = { edit: EditForm, deny: DenyForm, result: ResultForm };
+const FILE_LINES = 40;
+/** More than a model can write, so that no padding pushes the end of a command out of sight. */
+const ALL_LINES = 1_000_000;
 
 interface DecisionProps extends AnswerProps {
   awaits: 'confirmation' | 'result';
@@ -38,10 +41,13 @@ export default function Decision({ awaits, hasKeys, onCancel, ...answer }: Decis
     onCancel?.();
   }
 
+  const isFileText = call.name === 'write' && !call.isCustom;
   const AnswerForm = mode && FORMS[mode];
   return (
     <div className="decision">
-      {mode !== 'edit' && <Arguments call={call} isUnderTitle lines={40} />}
+      {mode !== 'edit' && (
+        <Arguments call={call} isUnderTitle lines={isFileText ? FILE_LINES : ALL_LINES} />
+      )}
       {AnswerForm && <AnswerForm {...answer} onCancel={cancel} />}
       {!mode && awaits === 'confirmation' && (
         <div className="decision-buttons">
@@ -49,7 +55,8 @@ export default function Decision({ awaits, hasKeys, onCancel, ...answer }: Decis
             variant="primary"
             icon={Check}
             busy={approve.isPending}
-            onClick={() => approve.mutate()}
+            // The second click of a double one lands on the call that took this one's place.
+            onClick={({ detail }) => detail < 2 && approve.mutate()}
           >
             Approve
           </Button>
