@@ -55,6 +55,24 @@ test('a key is exchanged for a sign-in, which lasts until signing out', async (t
   );
 });
 
+test('signing out reaches every tab, even if it does not reach the server', async (t) => {
+  const stack = await ownStack(t);
+  const { secret_key: key } = await createKey(stack, 'mine');
+  const page = await openDashboard(t, stack, '/keys', { expect: [/401|ERR_FAILED/] });
+  await signIn(page, key);
+  await rowWith(page, 'mine').waitFor();
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await rowWith(other, 'mine').waitFor();
+  await untilLive(other);
+
+  await page.route('**/v1/x/sign-in', (route) =>
+    route.request().method() === 'DELETE' ? route.abort() : route.continue(),
+  );
+  await press(page, 'Sign out');
+  for (const tab of [page, other]) await signInScreen(tab).waitFor();
+});
+
 test('creating the first key does not lock its maker out', async (t) => {
   const stack = await ownStack(t);
   const page = await openDashboard(t, stack, '/keys');

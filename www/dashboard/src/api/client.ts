@@ -32,11 +32,19 @@ export async function signIn(apiKey: string) {
   if (proof) localStorage.setItem(PROOF_STORAGE_KEY, proof);
 }
 
+/** Reloads, so that no stream stays open and nothing that was read stays in memory. */
 export async function signOut() {
-  await client.signIn.delete();
+  // If the server cannot be told, the cookie is still of no use without its proof.
+  await client.signIn.delete().catch(() => {});
   localStorage.removeItem(PROOF_STORAGE_KEY);
   forgetDrafts();
+  location.reload();
 }
+
+// Signing out in one tab does so in all.
+addEventListener('storage', ({ key, newValue }) => {
+  if (key === PROOF_STORAGE_KEY && newValue === null) location.reload();
+});
 
 /** The first key locks the server, so this signs in with it while other requests wait. */
 export function createFirstKey(name: string) {

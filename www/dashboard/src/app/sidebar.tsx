@@ -2,7 +2,6 @@ import { LogOut, Search } from 'lucide-react';
 import { Link, useLocation } from 'wouter';
 import { useConnection } from '@/api/changes';
 import { signOut } from '@/api/client';
-import { messageOf } from '@/api/errors';
 import { usePendingCalls, useSignIn } from '@/api/resources';
 import { sentenceCase } from '@/lib/format';
 import { setTheme, THEMES, useTheme } from '@/lib/theme';
@@ -11,7 +10,6 @@ import { GROUPS, PAGES, type PageEntry } from '@/pages/registry';
 import { Badge, Status } from '@/ui/badge';
 import { IconButton } from '@/ui/button';
 import { Segmented } from '@/ui/tabs';
-import { toast } from '@/ui/toast';
 import { Logo } from './logo';
 import { openPalette } from './palette';
 import './sidebar.css';
@@ -40,14 +38,6 @@ function PageLink({ page, onNavigate }: { page: PageEntry; onNavigate?: () => vo
       <span>{page.title}</span>
       {page.path === '/approvals' && <PendingCount />}
     </Link>
-  );
-}
-
-/** It reloads, so that nothing that was read stays in memory. */
-function leave() {
-  signOut().then(
-    () => location.reload(),
-    (error: unknown) => toast(messageOf(error), 'danger'),
   );
 }
 
@@ -83,7 +73,7 @@ export function Sidebar({
       <div className="sidebar-footer">
         <Status tone={CONNECTION_TONES[connection]}>{sentenceCase(connection)}</Status>
         {signIn?.signed_in && signIn.required && (
-          <IconButton label="Sign out" icon={LogOut} size="small" onClick={leave} />
+          <IconButton label="Sign out" icon={LogOut} size="small" onClick={() => void signOut()} />
         )}
         <Segmented label="Theme" options={THEMES} value={useTheme()} onChange={setTheme} />
       </div>
