@@ -1,7 +1,13 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { customTool, toolset } from '../support/api.mjs';
-import { actOnRow, assertAccessible, choose, openDashboard } from '../support/browser.mjs';
+import {
+  actOnRow,
+  assertAccessible,
+  choose,
+  meanwhile,
+  openDashboard,
+} from '../support/browser.mjs';
 import { sharedStack } from '../support/stack.mjs';
 import { reply } from '../support/transcript.mjs';
 
@@ -43,6 +49,7 @@ describe('the pages of agents', () => {
     await page.getByRole('heading', { name: 'critic' }).waitFor();
     await page.getByRole('link', { name: 'Start a session' }).click();
     await page.getByLabel('Message').fill('Hello');
+    await page.reload(); // which keeps the message
     await button(page, 'Start session').click();
     await reply(page).getByText('done').waitFor();
     assert.match(JSON.stringify(stack.model.requests.at(-1).tools), /file_ticket/);
@@ -145,6 +152,16 @@ describe('the pages of agents', () => {
       [name, description, model.effort, max_turns, metadata, tools],
       ['bare', null, undefined, undefined, { kept: '1' }, []],
     );
+  });
+
+  test('what is typed during a save stays', async (t) => {
+    const { page, path } = await openAgent(t, { system: 'First.' });
+    await field(page, 'System prompt').fill('Second.');
+    await meanwhile(page, 'POST', path, () => field(page, 'System prompt').fill('Third.'));
+    await save(page, 2);
+    assert.equal(await field(page, 'System prompt').inputValue(), 'Third.');
+    await save(page, 3);
+    assert.equal((await stack.api.get(path)).system, 'Third.');
   });
 
   test('an edit of a stale version overwrites nothing, and can be kept', async (t) => {

@@ -4,6 +4,7 @@ import {
   assertAccessible,
   choose,
   fill,
+  meanwhile,
   openDashboard,
   press,
   rowWith,
@@ -63,6 +64,17 @@ describe('the settings pages', () => {
     assert.equal(await page.getByLabel('Command timeout').inputValue(), '42');
     await save(page);
     assert.equal((await saved()).sandbox.options.timeout_seconds, 42);
+  });
+
+  test('what is typed during a save stays', async (t) => {
+    const page = await openDashboard(t, stack, '/settings/sandbox');
+    await fill(page, { 'Command timeout': '51' });
+    await meanwhile(page, 'PUT', '/v1/x/settings', () => fill(page, { 'Command timeout': '52' }));
+    await press(page, 'Save settings');
+    await page.getByText('Settings saved').waitFor();
+    assert.equal(await page.getByLabel('Command timeout').inputValue(), '52');
+    await save(page);
+    assert.equal((await saved()).sandbox.options.timeout_seconds, 52);
   });
 
   test('each section can be checked', async (t) => {

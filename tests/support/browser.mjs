@@ -98,6 +98,18 @@ export async function submitDialog(page, button) {
   await dialog.waitFor({ state: 'detached' });
 }
 
+/** Holds up the page's next such request until `act` is done. */
+export function meanwhile(page, method, path, act) {
+  let isDue = true;
+  return page.route(`**${path}`, async (route) => {
+    if (isDue && route.request().method() === method) {
+      isDue = false;
+      await act();
+    }
+    await route.continue();
+  });
+}
+
 /** The table row that holds each of these texts. */
 export const rowWith = (scope, ...texts) =>
   texts.reduce((rows, hasText) => rows.filter({ hasText }), scope.getByRole('row'));

@@ -23,7 +23,7 @@ function untouched(agent: Agent): Draft {
 }
 
 export function Revision({ agent }: { agent: Agent }) {
-  const [draft, setDraft] = useDraft<Draft>(agent.id);
+  const [draft, setDraft, newestDraft] = useDraft<Draft>(agent.id);
   const latest = untouched(agent);
   const shown = draft ?? latest;
   const { base, definition, version } = shown;
@@ -37,7 +37,13 @@ export function Revision({ agent }: { agent: Agent }) {
         version,
       });
       queryClient.setQueryData(key, saved);
-      setDraft(undefined);
+      // What was typed while it was being saved stays.
+      const newest = newestDraft();
+      setDraft(
+        newest && newest !== draft
+          ? { ...newest, base: definition, version: saved.version }
+          : undefined,
+      );
       toast(saved.version === version ? 'Saved' : `Saved as version ${saved.version}`);
     } catch (error) {
       if (statusOf(error) !== 409) throw error;

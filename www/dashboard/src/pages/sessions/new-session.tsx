@@ -4,6 +4,7 @@ import { useLocation } from 'wouter';
 import { client } from '@/api/client';
 import { useLive } from '@/api/queries';
 import { useAgents } from '@/api/resources';
+import { useDraft } from '@/lib/use-draft';
 import { useSearchParam } from '@/lib/use-search-param';
 import { LinkButton } from '@/ui/button';
 import { DropZone } from '@/ui/drop-zone';
@@ -33,8 +34,8 @@ function SessionForm({ agents, first }: { agents: Agent[]; first: Agent }) {
     agent: wantedId || first.id,
     environment_id: 'env_default',
     title: '',
-    message: '',
   });
+  const [message = '', setMessage] = useDraft<string>('new-session');
   const files = useAttachments('new');
   const stores = useStoreChoice();
   const environments = useLive({
@@ -44,7 +45,7 @@ function SessionForm({ agents, first }: { agents: Agent[]; first: Agent }) {
   });
 
   async function start() {
-    const text = values.message.trim();
+    const text = message.trim();
     const { id } = await client.sessions.create({
       agent: values.agent,
       environment_id: values.environment_id,
@@ -52,6 +53,7 @@ function SessionForm({ agents, first }: { agents: Agent[]; first: Agent }) {
       resources: [...stores.value, ...mountsOf(files)],
       initial_events: text ? [{ type: 'user.message', content: [{ type: 'text', text }] }] : [],
     });
+    setMessage(undefined);
     files.remove(files.ready);
     navigate(`/sessions/${id}`, { replace: true });
   }
@@ -79,7 +81,9 @@ function SessionForm({ agents, first }: { agents: Agent[]; first: Agent }) {
             hint="Enter starts the session. Shift and Enter make a new line."
             rows={6}
             autoFocus
-            {...field('message')}
+            name="message"
+            value={message}
+            onChange={setMessage}
           />
         </div>
         <FileFields attachments={files} />

@@ -75,7 +75,16 @@ export function useDraft(name: string, settings: Settings) {
     const { isSaved, latest } = await saveSection(name, edit.base, value).finally(() =>
       setSaving(false),
     );
-    if (isSaved) put(undefined);
+    if (isSaved) {
+      // What was typed while it was being saved stays.
+      const newest = edits.get()[name];
+      const base = sectionOf(latest.saved_config, name);
+      put(
+        newest && newest !== stored
+          ? { base, value: rebase(value, newest.value, base) }
+          : undefined,
+      );
+    }
     queryClient.setQueryData(SETTINGS_KEY, latest);
     return isSaved;
   }
