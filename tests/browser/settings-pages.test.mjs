@@ -83,8 +83,10 @@ describe('the settings pages', () => {
       await tab(page, name);
       await page.getByRole('heading', { name }).waitFor();
       await press(page, 'Check configuration');
+      // Storage has two: the database and the files.
       await page
-        .getByText(name === 'Memory' ? 'There was nothing to check' : 'The check passed')
+        .getByText('The check passed')
+        .nth(name === 'Storage' ? 1 : 0)
         .waitFor();
       await assertAccessible(page);
     }
