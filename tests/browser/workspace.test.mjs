@@ -12,7 +12,7 @@ test('a workspace is browsed and restored, and a session forked from a turn', as
   await sh(
     stack,
     session,
-    'mkdir src; echo "first draft" > "src/a #1.txt"; ln -s src link; seq 999 > numbers.csv',
+    'mkdir src; echo "first draft" > "src/a #1.txt"; ln -s src link; seq 999 > numbers.csv; touch \u202etxt.exe',
   );
   await sh(stack, session, 'echo "second draft" > "src/a #1.txt"');
   const page = await openDashboard(t, stack, `/sessions/${session.id}`);
@@ -25,6 +25,7 @@ test('a workspace is browsed and restored, and a session forked from a turn', as
   };
 
   await click('Workspace', 'tab');
+  await page.getByText(String.raw`\u{202e}txt.exe`).waitFor();
   await click('directory src', 'link');
   await assertAccessible(page);
   await click('file a #1.txt', 'link');

@@ -6,6 +6,7 @@ import { useLive } from '@/api/queries';
 import { useAgents } from '@/api/resources';
 import { setTheme, THEMES } from '@/lib/theme';
 import { PAGES } from '@/pages/registry';
+import { titleOf } from '@/pages/sessions/title';
 
 export interface Command {
   id: string;
@@ -57,7 +58,7 @@ export function useCommands(search: string): Command[] {
     })),
     ...agents.map(({ id, name }) => link('Agents', name, Bot, `/agents/${id}`)),
     ...(sessions ?? []).map(({ id, title }) =>
-      link('Sessions', title || id, MessagesSquare, `/sessions/${id}`),
+      link('Sessions', titleOf({ id, title }), MessagesSquare, `/sessions/${id}`),
     ),
   ];
   const words = search.toLowerCase().split(/\s+/);

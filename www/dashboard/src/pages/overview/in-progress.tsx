@@ -1,4 +1,3 @@
-import type { PendingCall } from 'managed-agents/sdk';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { client } from '@/api/client';
@@ -9,6 +8,8 @@ import { LinkButton } from '@/ui/button';
 import { Card, Section } from '@/ui/page';
 import { Loaded } from '@/ui/states';
 import { Time } from '@/ui/time';
+import { describeCall } from '../sessions/calls/describe';
+import { titleOf } from '../sessions/title';
 
 const SHOWN = 5;
 
@@ -47,11 +48,6 @@ const viewAll = (href: string) => (
   </LinkButton>
 );
 
-const firstText = ({ input }: PendingCall) =>
-  Object.values(input)
-    .find((value) => typeof value === 'string')
-    ?.slice(0, 200);
-
 export function Waiting() {
   return (
     <Section title="Waiting for approval" actions={viewAll('/approvals')}>
@@ -64,7 +60,7 @@ export function Waiting() {
                   <Status tone="warning">
                     <strong>{call.name}</strong>
                   </Status>
-                  <code className="truncate muted">{firstText(call)}</code>
+                  <code className="truncate muted">{describeCall(call).subject}</code>
                 </Item>
               ))}
             </List>
@@ -91,7 +87,7 @@ export function Running() {
               {data.map((session) => (
                 <Item key={session.id} sessionId={session.id} since={session.updated_at}>
                   <Status tone="accent" active />
-                  <strong className="truncate">{session.title || session.id}</strong>
+                  <strong className="truncate">{titleOf(session)}</strong>
                   <span className="muted truncate">{session.agent.name}</span>
                 </Item>
               ))}

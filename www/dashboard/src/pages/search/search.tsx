@@ -10,6 +10,7 @@ import { Select } from '@/ui/select';
 import { Empty } from '@/ui/states';
 import { PagedTable, type Column } from '@/ui/table';
 import { Time } from '@/ui/time';
+import { titleOf } from '../sessions/title';
 import './search.css';
 
 const SOURCES = { 'user.message': 'User', 'agent.message': 'Agent', title: 'Title' };
@@ -17,7 +18,8 @@ const SOURCES = { 'user.message': 'User', 'agent.message': 'Agent', title: 'Titl
 const Match = ({ session_id, session_title, source, snippet }: SearchResult) => (
   <span className="search-match">
     <span className="truncate">
-      {session_title || session_id} <span className="muted">· {SOURCES[source]}</span>
+      {titleOf({ id: session_id, title: session_title })}{' '}
+      <span className="muted">· {SOURCES[source]}</span>
     </span>
     <span className="search-snippet">
       {snippet.map(({ text, is_match }, index) =>

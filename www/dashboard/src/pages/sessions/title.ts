@@ -1,3 +1,4 @@
 import type { Session } from 'managed-agents/sdk';
 
-export const titleOf = (session: Session) => session.title || `Session ${session.id.slice(-6)}`;
+export const titleOf = ({ id, title }: Pick<Session, 'id' | 'title'>) =>
+  title || `Session ${id.slice(-6)}`;

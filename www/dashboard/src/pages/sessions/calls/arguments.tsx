@@ -51,7 +51,7 @@ export function Arguments({ call, isUnderTitle, lines }: ArgumentsProps) {
         <dl className="properties call-arguments mono">
           {others.map(([name, value]) => (
             <div key={name}>
-              <dt>{name}</dt>
+              <dt>{revealInvisible(name)}</dt>
               <dd>
                 <Clipped text={textArgument(value) || JSON.stringify(value)} limits={VALUE_LIMITS}>
                   {revealInvisible}

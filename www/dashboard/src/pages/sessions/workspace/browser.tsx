@@ -6,6 +6,7 @@ import { client } from '@/api/client';
 import { useLive } from '@/api/queries';
 import { FilePreview } from '@/content/file-preview';
 import { saveFile } from '@/content/file-source';
+import { revealInvisible } from '@/content/text';
 import { formatBytes } from '@/lib/format';
 import { Button, IconButton } from '@/ui/button';
 import { Card } from '@/ui/page';
@@ -26,8 +27,8 @@ function Name({ entry: { type, name, target, unreadable } }: { entry: SnapshotEn
   return (
     <span className="row">
       <Icon aria-label={type} className="muted" />
-      <span className="truncate">{name}</span>
-      {target && <span className="muted truncate">→ {target}</span>}
+      <span className="truncate">{revealInvisible(name)}</span>
+      {target && <span className="muted truncate">→ {revealInvisible(target)}</span>}
       {unreadable && <span className="muted">unreadable</span>}
     </span>
   );
@@ -71,7 +72,8 @@ const canRead = (entry: SnapshotEntry) => entry.type === 'file' && !entry.unread
 
 function Opened({ snapshot, entry }: { snapshot: Snapshot; entry?: SnapshotEntry }) {
   if (!entry) return <Notice tone="warning">This generation has no such file.</Notice>;
-  if (entry.target) return <Notice tone="neutral">A link to {entry.target}</Notice>;
+  if (entry.target)
+    return <Notice tone="neutral">A link to {revealInvisible(entry.target)}</Notice>;
   if (!canRead(entry)) return <Notice tone="warning">It could not be read.</Notice>;
 
   const source = sourceOf(snapshot, entry);
@@ -122,10 +124,13 @@ export function Browser({ snapshot }: { snapshot: Snapshot }) {
         <Link href={location}>/workspace</Link>
         {parts.map((part, i) => (
           <Fragment key={i}>
-            /<Link href={to({ directory: parts.slice(0, i + 1).join('/') })}>{part}</Link>
+            /
+            <Link href={to({ directory: parts.slice(0, i + 1).join('/') })}>
+              {revealInvisible(part)}
+            </Link>
           </Fragment>
         ))}
-        {file && <strong>/{file}</strong>}
+        {file && <strong>/{revealInvisible(file)}</strong>}
       </nav>
       <Loaded query={query}>
         {(entries) =>

@@ -116,7 +116,7 @@ function Generations({ session, panel, snapshots }: ViewProps & { snapshots: Sna
         <span className="muted">
           {formatDateTime(shown.created_at)}
           {isKept &&
-            ` · ${formatCount(shown.entry_count)} entries · ${formatBytes(shown.size_bytes)}`}
+            ` · ${formatCount(shown.entry_count)} ${shown.entry_count === 1 ? 'entry' : 'entries'} · ${formatBytes(shown.size_bytes)}`}
         </span>
         <div className="row push">
           {takeButton}
