@@ -2,6 +2,7 @@ import { RotateCw } from 'lucide-react';
 import type { Settings } from 'managed-agents/sdk';
 import { Redirect, useLocation, useParams } from 'wouter';
 import { useSettings } from '@/api/resources';
+import { lazy } from '@/app/lazy';
 import { Button } from '@/ui/button';
 import { Page, Section } from '@/ui/page';
 import { Loaded, Notice } from '@/ui/states';
@@ -12,7 +13,8 @@ import { pathsOf } from './document';
 import { sectionOf } from './draft';
 import { Editor } from './editor';
 import { SECTIONS } from './sections';
-import { StorageConnections } from './storage-connections';
+
+const StorageConnections = lazy(() => import('./storage-connections'));
 
 const RestartRequired = () => (
   <Notice

@@ -73,7 +73,7 @@ const Outage = ({ connection }: { connection: StorageConnection }) => (
   </Notice>
 );
 
-export function StorageConnections() {
+export default function StorageConnections() {
   return (
     <Section
       title="S3 connections"
