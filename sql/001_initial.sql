@@ -445,11 +445,12 @@ CREATE TABLE snapshot_pack (
 	pk INTEGER PRIMARY KEY REFERENCES blob ON DELETE CASCADE,
 	session_pk INTEGER REFERENCES session, -- that wrote it; NULL once that is deleted
 	size INTEGER NOT NULL,
-	live_size INTEGER NOT NULL DEFAULT 0
+	live_size INTEGER NOT NULL DEFAULT 0,
+	is_set_aside INTEGER NOT NULL DEFAULT FALSE -- it was missing when it was to be rewritten
 ) STRICT;
 CREATE INDEX snapshot_pack_by_session ON snapshot_pack (session_pk);
 CREATE INDEX snapshot_pack_wasteful ON snapshot_pack (pk)
-WHERE live_size > 0 AND live_size < iif(session_pk IS NULL, size, size / 2);
+WHERE live_size > 0 AND live_size < iif(session_pk IS NULL, size, size / 2) AND NOT is_set_aside;
 CREATE TRIGGER snapshot_pack_updated AFTER UPDATE OF live_size ON snapshot_pack
 WHEN (new.live_size > 0) != (old.live_size > 0) BEGIN
 	UPDATE blob SET refs = refs + iif(new.live_size > 0, 1, -1) WHERE pk = new.pk;

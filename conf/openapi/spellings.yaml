@@ -14,13 +14,15 @@ postEnvironments: &environment
   config.packages: { type: array, maxItems: 0 }
   hosting_type: HostingType
   sandbox_provider: BackendName | null -- Wins over a hosting_type of cloud or local.
-  network:
+  config.hosting_type: HostingType
+  network: &network
     description: Another spelling of config.networking.
     properties:
       type: { enum: [unrestricted, limited] }
       allowed_hosts?: [string]
       allow_mcp_server_network_access?: boolean
       allow_package_manager_network_access?: boolean
+  config.network: *network
 postEnvironment: *environment
 putEnvironment: *environment
 postEnvironmentWorkerKeys: *labels

@@ -3,6 +3,7 @@
 #include <sys/eventfd.h>
 #include <sys/stat.h>
 
+#include "base/log.h"
 #include "jobs/blobs.h"
 #include "jobs/ledger.h"
 
@@ -81,7 +82,8 @@ bool pack_check(struct pack_reader *reader, int64_t content_pk, bool *is_sound, 
 /* The condition is that of the index. */
 static const char first_wasteful[] =
 	"SELECT pk FROM snapshot_pack INDEXED BY snapshot_pack_wasteful"
-	" WHERE live_size > 0 AND live_size < iif(session_pk IS NULL, size, size / 2)";
+	" WHERE live_size > 0 AND live_size < iif(session_pk IS NULL, size, size / 2)"
+	" AND NOT is_set_aside";
 
 static bool has_wasteful(struct db *db, bool *out, struct error *err)
 {
@@ -110,18 +112,13 @@ static bool list_survivors(GArray *contents, struct error *err)
 	return step == QUERY_DONE;
 }
 
-/* Zeroes stand in for what has been lost, so that one bad pack does not hold up the others. */
-static bool copy_survivors(GArray *contents, struct blob_writer *writer, struct error *err)
+/* Zeroes stand in for what has been cut off. */
+static bool copy_survivors(GArray *contents, int fd, struct blob_writer *writer, struct error *err)
 {
-	auto_fd int bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-	struct wakeup wakeup = { .fd = bell, .deadline_ms = INT64_MAX };
-	auto_pack_reader struct pack_reader reader = { .wakeup = &wakeup };
 	struct snapshot_content *first = (void *)contents->data;
-	struct stat file = { 0 };
+	struct stat file;
 
-	if (!open_blob(&reader, first->blob_pk, err) && err->kind != ERR_NOT_FOUND)
-		return false;
-	if (reader.blob_pk && fstat(reader.fd, &file))
+	if (fstat(fd, &file))
 		return fail_errno(err, "Cannot read a pack");
 	for (struct snapshot_content *content = first; content < first + contents->len; content++) {
 		int64_t from = content->start;
@@ -132,7 +129,7 @@ static bool copy_survivors(GArray *contents, struct blob_writer *writer, struct 
 		g_autofree char *zeroes = content->is_damaged ? g_malloc0(content->size) : NULL;
 
 		if (zeroes ? !blob_write(writer, zeroes, content->size, err)
-			   : !blob_write_range(writer, reader.fd, from, content->size, err))
+			   : !blob_write_range(writer, fd, from, content->size, err))
 			return false;
 	}
 	return true;
@@ -162,19 +159,44 @@ static bool adopt(const GArray *contents, struct blob_writer *writer, struct err
 	return ledger_commit(&ledger, err);
 }
 
+/* It may yet be put back, so it stays as it is, and holds up no other. */
+static bool set_aside(int64_t pk, struct error *err)
+{
+	auto_ledger struct ledger ledger = { 0 };
+
+	log_warn("A pack of snapshots is missing, and is not rewritten. %s", err->message);
+	return ledger_write_alone(&ledger, err) &&
+	       query_run(ledger.db, "UPDATE snapshot_pack SET is_set_aside = TRUE WHERE pk = ?1",
+			 ARGS(pk), err) &&
+	       ledger_commit(&ledger, err);
+}
+
+static bool rewrite(GArray *contents, struct error *err)
+{
+	int64_t pk = g_array_index(contents, struct snapshot_content, 0).blob_pk;
+	auto_fd int bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	struct wakeup wakeup = { .fd = bell, .deadline_ms = INT64_MAX };
+	auto_pack_reader struct pack_reader reader = { .wakeup = &wakeup };
+	auto_blob_writer struct blob_writer writer = { 0 };
+
+	if (!open_blob(&reader, pk, err))
+		return err->kind == ERR_NOT_FOUND && set_aside(pk, err);
+	return blob_writer_open(&writer, err) &&
+	       copy_survivors(contents, reader.fd, &writer, err) &&
+	       blob_writer_finish(&writer, err) && adopt(contents, &writer, err);
+}
+
 static bool repack(struct error *err)
 {
 	for (;;) {
 		g_autoptr(GArray) contents =
 			g_array_new(false, false, sizeof(struct snapshot_content));
-		auto_blob_writer struct blob_writer writer = { 0 };
 
 		if (!list_survivors(contents, err))
 			return false;
 		if (!contents->len)
 			return true;
-		if (!blob_writer_open(&writer, err) || !copy_survivors(contents, &writer, err) ||
-		    !blob_writer_finish(&writer, err) || !adopt(contents, &writer, err))
+		if (!rewrite(contents, err))
 			return false;
 	}
 }

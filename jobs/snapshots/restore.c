@@ -46,8 +46,9 @@ static bool can_stay(const struct tree_entry *listed, const struct entry *seen,
 		return false;
 	if (S_ISREG(wanted->mode))
 		return seen && listed->stamp && seen->stamp == listed->stamp &&
-		       !wanted->is_unreadable && seen->content_pk == wanted->content_pk &&
-		       seen->mode == wanted->mode && seen->mtime_ms == wanted->mtime_ms;
+		       seen->size == listed->size && !wanted->is_unreadable &&
+		       seen->content_pk == wanted->content_pk && seen->mode == wanted->mode &&
+		       seen->mtime_ms == wanted->mtime_ms;
 
 	g_autofree char *target = snapshot_spell(listed->target);
 

@@ -64,6 +64,10 @@ static bool mount(struct thread *thread, const char *file_id, struct error *err)
 	struct file file;
 	struct copy copy;
 
+	if (++thread->attachments > RESOURCE_MAX_FILES)
+		return fail_field(err, "file_id",
+				  "is one more than the %d attachments that a request may have.",
+				  RESOURCE_MAX_FILES);
 	if (!file_load(thread->db, thread->project, file_id, &file, err) ||
 	    !check_local(thread->db, &file, err) || !find_copy(thread, file_id, &copy, err))
 		return false;

@@ -30,6 +30,7 @@ struct thread {
 	int64_t status_since_ms;
 	int64_t last_seq;
 	int64_t now_ms;	       /* one time for all that the transaction writes */
+	int attachments;       /* that it has mounted */
 	size_t attached_bytes; /* that it has read from attachments */
 
 	bool wake_relay;

@@ -35,7 +35,10 @@ describe('the command line', () => {
       ['-c', 'git init -q && git ls-files -o --exclude-standard'],
       { cwd },
     );
-    assert.equal(stdout, '.gitignore\n.managed-agents/config.yaml\nagents/assistant.yaml\n');
+    assert.equal(
+      stdout,
+      '.gitignore\n.managed-agents/config.yaml\nagents/assistant.yaml\nskills/example-skill/SKILL.md\n',
+    );
     const again = await cli(['init'], { cwd });
     assert.deepEqual([again.code, /a workspace already/.test(again.stderr)], [5, true]);
   });
@@ -194,7 +197,7 @@ describe('the table of commands', () => {
       _managed_agents; echo "\${COMPREPLY[*]}"`;
     const file = `${buildDirectory}/completion/managed-agents`;
     for (const [line, offered] of [
-      ['se', 'session settings secrets'],
+      ['se', 'session search settings secrets'],
       ['session t', 'tail'],
       ['session message sesn_1 --no', '--no-stream'],
       ['start --workspace ', ''],

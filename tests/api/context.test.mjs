@@ -303,7 +303,6 @@ test('media that is not what it says is refused before it is stored', async (t) 
     [inline('image', 'image/png', `data:image/png;base64,${PNG}`), /data must be base64/],
     [inline('image', 'image/png', PNG + 'A'.repeat(6 << 20)), /at most 5 MiB/],
     [{ type: 'image', source: { type: 'url', url: 'file:///a.png' } }, /url must start with https/],
-    [{ type: 'document', source: { type: 'file', file_id: 'file_1' } }, /no file store/],
   ]) {
     await api.refused(400, pattern, 'POST', `${session.path}/messages`, { content: [block] });
   }

@@ -281,6 +281,23 @@ test('old generations go, and so do the dead parts of packs', async (t) => {
   assert.match(await sh(stack, child, 'ls -A | wc -l'), /0\n$/);
 });
 
+test('a pack that is missing when it is due to be rewritten can still be put back', async (t) => {
+  const stack = await ownStack(t);
+  const { api, server } = stack;
+  await setSandboxOptions(api, { max_snapshots: 2 });
+  const session = await api.session();
+  await sh(stack, session, 'echo lasting > a; yes fleeting | head -99 > b; sleep 0.1');
+  await sh(stack, session, 'rm b');
+  await newestOf(session);
+  const [pack] = blobsWith(server, 'fleeting');
+  fs.renameSync(pack, `${server.workspace}/away`);
+  await sh(stack, session, 'true');
+  await until(() => server.output.includes('is missing, and is not rewritten'));
+
+  fs.renameSync(`${server.workspace}/away`, pack);
+  assert.equal(await contentOf(session, 3, 'a'), 'lasting\n');
+});
+
 test('a workspace that is too large is reported, and is never quietly an older one', async (t) => {
   const stack = await ownStack(t);
   await setSandboxOptions(stack.api, { max_snapshot_mib: 1 });

@@ -33,7 +33,7 @@ describe('the frame of the dashboard', () => {
     await page.waitForURL('**/logs?q=ge');
 
     await page.keyboard.press('Control+k');
-    await page.getByRole('option', { name: 'assistant' }).waitFor();
+    await page.getByRole('option', { name: 'assistant', exact: true }).waitFor();
     await assertAccessible(page);
     await page.keyboard.type('new budget');
     await page.keyboard.press('Enter');
@@ -48,7 +48,7 @@ describe('the frame of the dashboard', () => {
 
     await press(page, 'Search Ctrl K');
     await page.getByRole('combobox').fill('assistant');
-    await page.getByRole('option', { name: 'assistant' }).click();
+    await page.getByRole('option', { name: 'assistant', exact: true }).click();
     await page.waitForURL('**/agents/agent_assistant');
   });
 
@@ -89,7 +89,7 @@ describe('the frame of the dashboard', () => {
       const excess = await page
         .locator('.page-header, .page-body')
         .evaluateAll((parts) => parts.map((part) => part.scrollWidth - part.clientWidth));
-      assert.deepEqual(excess, [0, 0], name);
+      assert.deepEqual([...new Set(excess)], [0], name);
       await press(page, 'Navigation');
     }
   });

@@ -23,7 +23,7 @@ test('an S3 connection is added, chosen, seen to fail and given a new key', { sk
   await press('Add connection');
   await choose(page, 'Files', 'S3: main');
   await press('Save settings');
-  await page.getByText('In use').waitFor();
+  await page.getByText(/^(In use|Failing)$/).waitFor(); // which the starter skill may make it
 
   await stack.api.upload('notes.txt', 'twelve bytes');
   await page.getByText('SignatureDoesNotMatch').waitFor();
