@@ -409,7 +409,7 @@ src/core/template.$(OBJEXT): $(TEMPLATE_FILES)
 src/store/migrate.$(OBJEXT): $(MIGRATIONS)
 src/cli/commands/init.$(OBJEXT): $(STARTER_FILES)
 src/cli/commands/completion.$(OBJEXT): conf/completion.bash
-src/cli/server/nginx.$(OBJEXT): conf/nginx.conf.in
+src/cli/server/nginx.$(OBJEXT): conf/nginx.conf.in conf/nginx-params.conf
 src/core/price.$(OBJEXT): conf/prices.yaml
 
 # Written by the program itself, from its table of commands.
@@ -484,7 +484,7 @@ print-cppflags:
 	@echo $(AM_CPPFLAGS)
 .PHONY: print-cppflags
 
-EXTRA_DIST = bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/completion.bash conf/nginx.conf.in \
+EXTRA_DIST = bootstrap CHANGELOG.md CONTRIBUTING.md docs conf/completion.bash conf/nginx.conf.in conf/nginx-params.conf \
 	conf/prices.yaml $(MIGRATIONS) $(OPENAPI_FILES) $(STARTER_FILES) $(TEMPLATE_FILES) \
 	www/dashboard/src www/dashboard/build.mjs www/dashboard/tsconfig.json \
 	www/dashboard/package.json www/dashboard/package-lock.json \

@@ -10,7 +10,7 @@ enum { REQUEST_MAX_PARAMS = 2 };
 
 struct request {
 	struct id id;
-	char **variables; /* what conf/nginx.conf.in passes on, as NAME=value */
+	char **variables; /* what conf/nginx-params.conf passes on, as NAME=value */
 	GString *raw_body;
 	const struct intake *intake; /* NULL in the pool */
 	struct db *db;		     /* inside the route's transaction */

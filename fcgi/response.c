@@ -6,7 +6,7 @@
 #include "base/log.h"
 
 /* nginx sends one request a connection, and always numbers it 1. */
-enum { REQUEST_NUMBER = 1, MAX_HEAD_BYTES = 4000 };
+enum { REQUEST_NUMBER = 1, MAX_HEAD_BYTES = 2000 };
 
 static const struct {
 	int status;

@@ -32,13 +32,19 @@ static struct {
 	struct db *db;
 } errands;
 
+/* The caller holds the lock. Most servers seldom have an errand, and a connection takes memory. */
+static struct db *database(void)
+{
+	return errands.db = errands.db ?: stack_connect();
+}
+
 static bool resolve_settings(json_object *json, GArray **targets, struct error *err)
 {
 	LOCK_SCOPE(&errands.lock);
 	/* Of a document, only `model` counts here. */
 	const struct settings candidate = { .document = json };
 
-	return targets_resolve(errands.db, json_get_int(json, "project"), &candidate, "default",
+	return targets_resolve(database(), json_get_int(json, "project"), &candidate, "default",
 			       targets, err);
 }
 
@@ -59,8 +65,8 @@ static bool connect_provider(json_object *json, struct connection *out, struct e
 	const struct vendor *vendor;
 	int64_t pk;
 
-	return provider_find(errands.db, json_get_text(json, "provider"), &pk, &vendor, err) &&
-	       provider_connect(errands.db, pk, out, err);
+	return provider_find(database(), json_get_text(json, "provider"), &pk, &vendor, err) &&
+	       provider_connect(database(), pk, out, err);
 }
 
 static bool test_provider(struct errand *errand, struct error *err)
@@ -116,7 +122,7 @@ static bool store_preset(struct errand *errand, const struct connection *connect
 			 json_object *listed, struct error *err)
 {
 	LOCK_SCOPE(&errands.lock);
-	auto_txn struct db *db = errands.db;
+	auto_txn struct db *db = database();
 	json_object *body = json_get(errand->json, "body");
 	int64_t project = json_get_int(errand->json, "project");
 
@@ -221,7 +227,6 @@ static void on_errand(void *errand, void *unused)
 
 void errands_init(void)
 {
-	errands.db = stack_connect();
 	errands.threads = g_thread_pool_new(on_errand, NULL, MAX_THREADS, false, NULL);
 }
 

@@ -8,12 +8,12 @@ enum { CONNECTION_COUNT = 3 };
 
 /* The last one used is used next: its cache and statements are warm. */
 static GAsyncQueue *connections;
-/* Runs no transaction, so any number of threads can wait on it for the disk. */
+/* Never writes, so any number of threads can wait on it for the disk. */
 static struct db *flusher;
 
-void ledger_init(void)
+void ledger_init(struct db *reader)
 {
-	flusher = stack_connect();
+	flusher = reader;
 	connections = g_async_queue_new();
 	for (int i = 0; i < CONNECTION_COUNT; i++)
 		g_async_queue_push(connections, stack_connect());

@@ -30,4 +30,5 @@ void ledger_clear(struct ledger *ledger);
 void ledger_await_durable(void);
 /* See db_checkpoint(). The caller may hold no transaction. */
 bool ledger_empty_log(void);
-void ledger_init(void);
+/* Borrows `reader` for good, to wait on it for the disk. It must never write. */
+void ledger_init(struct db *reader);

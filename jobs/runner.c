@@ -182,17 +182,18 @@ int main(int argc, char **argv)
 	}
 
 	int terminate = watch_for_terminate();
+	struct db *db = stack_connect();
 
 	slim_threads();
 	fleet_init();
-	ledger_init();
+	ledger_init(db);
 	http_init();
 	workers_init();
 	curator_init();
 	errands_init();
 
 	struct dispatcher dispatcher = {
-		stack_connect(),
+		db,
 		.polls = { [INBOX] = { .fd = STACK_FD_INBOX, .events = POLLIN },
 			   [LAUNCHER] = { .fd = launcher },
 			   [TERMINATE] = { .fd = terminate, .events = POLLIN } },
@@ -207,7 +208,6 @@ int main(int argc, char **argv)
 		drain(&dispatcher);
 	else
 		log_error("The sandbox launcher has gone.");
-	db_close(dispatcher.db);
 #ifdef __SANITIZE_ADDRESS__
 	__lsan_do_leak_check();
 #endif

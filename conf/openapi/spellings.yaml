@@ -1,5 +1,6 @@
 # What a route's `translate` step accepts beyond its field table, by operation id. A member of the
-# body or query that the table has gains an alternative, and any other is added.
+# body or query that the table has gains an alternative, and any other is added: below the top level
+# only if it is marked with +.
 postAgents: &labels
   metadata: { additionalProperties: string | number | boolean | null }
 postAgent: &agent_update
@@ -14,7 +15,7 @@ postEnvironments: &environment
   config.packages: { type: array, maxItems: 0 }
   hosting_type: HostingType
   sandbox_provider: BackendName | null -- Wins over a hosting_type of cloud or local.
-  config.hosting_type: HostingType
+  +config.hosting_type: HostingType
   network: &network
     description: Another spelling of config.networking.
     properties:
@@ -22,7 +23,7 @@ postEnvironments: &environment
       allowed_hosts?: [string]
       allow_mcp_server_network_access?: boolean
       allow_package_manager_network_access?: boolean
-  config.network: *network
+  +config.network: *network
 postEnvironment: *environment
 putEnvironment: *environment
 postEnvironmentWorkerKeys: *labels

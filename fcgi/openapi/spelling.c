@@ -19,36 +19,35 @@ static void add_alternative(json_object *properties, const char *name, json_obje
 }
 
 /* Every member that `path` leads to, through any arrays and unions, may also be `alternative`. */
-static void widen(json_object *schema, char **path, json_object *alternative)
+static void widen(json_object *schema, char **path, json_object *alternative, bool adds)
 {
 	json_object *properties = json_get(schema, "properties");
 
 	json_each(member, json_get(schema, "anyOf"))
-		widen(member, path, alternative);
+		widen(member, path, alternative, adds);
 	if (json_get(schema, "items"))
-		widen(json_get(schema, "items"), path, alternative);
-	if (!json_get(properties, path[0]))
+		widen(json_get(schema, "items"), path, alternative, adds);
+	if (!properties)
 		return;
 	if (path[1])
-		widen(json_get(properties, path[0]), path + 1, alternative);
-	else
+		widen(json_get(properties, path[0]), path + 1, alternative, adds);
+	else if (json_get(properties, path[0]))
 		add_alternative(properties, path[0], alternative);
+	else if (adds)
+		json_set(properties, path[0], alternative);
 }
 
 static void add_spelling(json_object *schema, const char *where, json_object *shorthand)
 {
-	json_object *properties = json_get(schema, "properties");
-	g_auto(GStrv) path = g_strsplit(where, ".", -1);
+	bool adds = *where == '+';
+	g_auto(GStrv) path = g_strsplit(where + adds, ".", -1);
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	shorthand_write(text, NULL, shorthand);
 
 	auto_json json_object *alternative = json_parse_stored(text->str);
 
-	if (json_get(properties, path[0]))
-		widen(schema, path, alternative);
-	else
-		json_set(properties, where, alternative);
+	widen(schema, path, alternative, adds || !path[1]);
 }
 
 json_object *spelling_schema_new(const struct field *table, json_object *spellings)

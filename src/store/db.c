@@ -207,6 +207,12 @@ void db_rollback(struct db *db)
 	db->writing = false;
 }
 
+void db_release_memory(struct db *db)
+{
+	g_hash_table_remove_all(db->statements);
+	sqlite3_db_release_memory(db->handle);
+}
+
 void db_await_durable(struct db *db)
 {
 	g_assert(!db->writing);

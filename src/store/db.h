@@ -40,6 +40,8 @@ static inline void drop_txn(struct db **db)
 void db_await_durable(struct db *db);
 /* Moves the log into the main file and empties it. False if readers did not allow all that. */
 bool db_checkpoint(struct db *db);
+/* Forgets cached pages and prepared statements. None may be in use. */
+void db_release_memory(struct db *db);
 /* Makes the kernel read the log from the disk next time, rather than from its cache. */
 void db_discard_cached_log(struct db *db);
 

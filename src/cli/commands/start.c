@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include "base/log.h"
@@ -171,6 +172,8 @@ static bool serve(struct supervisor *supervisor, const struct config *config, st
 	    !import_files(supervisor, &summary, err) || !settle_keys(supervisor, &summary, err) ||
 	    !warn_if_drained(supervisor->db, err) || !supervisor_start(supervisor, err))
 		return false;
+	db_release_memory(supervisor->db);
+	malloc_trim(0); /* starting took far more than supervising does */
 	log_info("Listening on %s.", supervisor->listener.authority);
 	print_banner(supervisor, &summary);
 	return supervisor_run(supervisor, err);

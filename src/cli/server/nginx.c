@@ -11,6 +11,7 @@
 #include "core/file.h"
 
 EMBED(config_template, "conf/nginx.conf.in");
+EMBED(params, "conf/nginx-params.conf");
 
 /* A stream takes two connections, and nginx sets memory aside for all of them at once. */
 enum { MAX_CONNECTIONS = 21000, CORES_PER_WORKER = 4, MAX_WORKERS = 4, MAX_BODY_MIB = 32 };
@@ -41,6 +42,7 @@ static bool write_config(const char *path, const char *authority, const char *di
 	fill_number(config, "@SPOOL_FD@", CHILD_FIRST_FD + SPOOL);
 	fill_number(config, "@BACKLOG@", LISTENER_BACKLOG);
 	fill_number(config, "@DASHBOARD_FD@", CHILD_FIRST_FD + DASHBOARD);
+	g_string_replace(config, "@PARAMS@", params, 0);
 	g_string_replace(config, "@LISTEN@", authority, 0);
 	g_string_replace(config, "@DIRECTORY@", directory, 0);
 	return cors_fill(config, err) && file_write(path, config->str, S_IRUSR | S_IWUSR, err);
