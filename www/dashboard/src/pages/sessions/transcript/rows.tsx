@@ -88,7 +88,7 @@ function FaultRow({ fault: { type, message, isRetried } }: { fault: Fault }) {
   );
 }
 
-export const TranscriptRow = memo(function TranscriptRow({
+function AnyRow({
   sessionId,
   row,
   isTarget,
@@ -107,4 +107,6 @@ export const TranscriptRow = memo(function TranscriptRow({
       {row.kind === 'notice' && <p className="transcript-notice">{row.text}</p>}
     </div>
   );
-});
+}
+
+export const TranscriptRow = memo(AnyRow);
