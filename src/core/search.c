@@ -76,6 +76,8 @@ bool search_write(struct db *db, int64_t project, json_object *query, GString *o
 
 	if (search_terms_count_words(terms) > MAX_WORDS)
 		return fail_field(err, "q", "has more than %d words.", MAX_WORDS);
+	if (search_terms_have_short_prefix(terms))
+		return fail_field(err, "q", "needs at least three letters before a *.");
 	for (size_t i = 0; i < G_N_ELEMENTS(filters); i++) {
 		const char *id = json_get_text(query, filters[i].name);
 		int64_t pk;

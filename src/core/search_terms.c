@@ -9,6 +9,8 @@ enum { LEAD_CHARACTERS = 50, SNIPPET_BYTES = 240 };
 
 #define ELLIPSIS "…"
 
+enum { MIN_PREFIX_BYTES = 3 };
+
 static void clear_term(void *term)
 {
 	g_strfreev(((struct search_term *)term)->words);
@@ -58,6 +60,18 @@ size_t search_terms_count_words(const GArray *terms)
 	for (unsigned i = 0; i < terms->len; i++)
 		count += g_strv_length(g_array_index(terms, struct search_term, i).words);
 	return count;
+}
+
+bool search_terms_have_short_prefix(const GArray *terms)
+{
+	for (unsigned i = 0; i < terms->len; i++) {
+		const struct search_term *term = &g_array_index(terms, struct search_term, i);
+
+		if (term->is_prefix &&
+		    strlen(term->words[g_strv_length(term->words) - 1]) < MIN_PREFIX_BYTES)
+			return true;
+	}
+	return false;
 }
 
 void search_terms_append_query(GString *out, const GArray *terms)

@@ -17,6 +17,8 @@ struct search_term {
 /* An array of struct search_term, which the caller owns. */
 GArray *search_terms_parse(const char *typed);
 size_t search_terms_count_words(const GArray *terms);
+/* One so short stands for thousands of words, and would take ten times as long as any other. */
+bool search_terms_have_short_prefix(const GArray *terms);
 /* Appends them as an FTS5 query. */
 void search_terms_append_query(GString *out, const GArray *terms);
 /* Writes the array `snippet`: the text around the first match, in parts that match or do not. */

@@ -106,6 +106,7 @@ describe('search', () => {
     ])
       assert.deepEqual((await search(api, q)).data, [], q);
     await api.refused(400, /q is required/, 'GET', '/v1/x/search');
+    await api.refused(400, /three letters before/, 'GET', '/v1/x/search?q=cr*');
     await api.refused(400, /more than 64 words/, 'GET', `/v1/x/search?q=${'a+'.repeat(65)}`);
   });
 

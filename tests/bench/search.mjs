@@ -61,9 +61,6 @@ const QUERIES = [
   { q: 'absent' },
 ];
 
-// It stands for thousands of words, and is shown without being held to the goal.
-const WORST = { q: 't*' };
-
 async function timed(action) {
   const start = performance.now();
   await action();
@@ -124,7 +121,7 @@ try {
 
   const results = [];
   for (const query of QUERIES) results.push(await time(client, query));
-  console.table([...results, await time(client, WORST)]);
+  console.table(results);
   console.table([{ erasingMs: await timed(() => erase(server, client)) }]);
   process.exitCode = results.every(({ medianMs }) => medianMs < GOAL_MS) ? 0 : 1;
 } finally {
