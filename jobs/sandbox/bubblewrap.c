@@ -191,9 +191,9 @@ static void add_memory(const char *directory)
 
 static void add_session(const char *directory, const char *toolserver)
 {
-	g_autofree char *shelf = g_build_filename(directory, SHELF_NAME, NULL);
+	g_autofree char *shelf = g_build_filename(directory, SHELF_PATH, NULL);
 
-	ADD("--ro-bind", shelf, "/" SHELF_NAME, "--symlink", RESOURCE_UPLOADS, "/uploads");
+	ADD("--ro-bind", shelf, SHELF_PATH, "--symlink", RESOURCE_UPLOADS, "/uploads");
 	for (const struct sandbox_mount *mount = sandbox_mounts; mount->name; mount++) {
 		g_autofree char *source = g_build_filename(directory, mount->name, NULL);
 

@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 
-#define SHELF_NAME "mnt" /* in a session's directory, as in its sandbox's root */
+#define SHELF_PATH "/mnt" /* in a session's directory, as in its sandbox's root */
 
 /* For a sandbox's `directory`. */
 bool shelf_make(const char *directory, struct error *err);
