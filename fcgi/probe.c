@@ -1,9 +1,11 @@
 #include "fcgi/probe.h"
 
 #include <string.h>
+#include <sys/statvfs.h>
 
 #include "base/clock.h"
-#include "base/emit.h"
+#include "core/check.h"
+#include "core/memory_version.h"
 #include "core/stack.h"
 #include "store/query.h"
 
@@ -14,25 +16,18 @@ bool probe_runner(void)
 	return clock_steady_ms() - stack.state->runner_beat_ms <= MAX_RUNNER_SILENCE_MS;
 }
 
-struct check {
-	const char *name, *status, *message;
-};
+int64_t probe_free_bytes(void)
+{
+	struct statvfs disk;
+
+	if (statvfs(stack.workspace.paths.state, &disk) || !disk.f_blocks)
+		return INT64_MAX;
+	return (int64_t)(disk.f_bavail * disk.f_frsize);
+}
 
 static void write_result(GString *out, const char *area, struct check check)
 {
-	emit_object(out, NULL);
-	emit_text(out, "area", area);
-	emit_bool(out, "ok", strcmp(check.status, "failed") != 0);
-	emit_text(out, "status", check.status);
-	emit_array(out, "checks");
-	emit_object(out, NULL);
-	emit_text(out, "name", check.name);
-	emit_text(out, "status", check.status);
-	emit_text(out, "message", check.message);
-	emit_object_end(out);
-	emit_array_end(out);
-	emit_members(out, "{\"errors\":[],\"warnings\":[]}");
-	emit_object_end(out);
+	check_write_report(out, area, &check, 1);
 }
 
 static struct check check_engine(void)
@@ -70,20 +65,37 @@ static bool probe_database(struct db *db, const char *area, GString *out, struct
 	return true;
 }
 
-bool probe_area(struct db *db, const char *area, GString *out, struct error *err)
+static bool probe_memory(struct db *db, json_object *section, GString *out, struct error *err)
 {
+	struct memory_audit audit;
+
+	if (!json_get_bool(section, "enabled")) {
+		write_result(out, "memory",
+			     (struct check){ "memory_enabled", "skipped",
+					     "Memory is off, so no session can attach a store." });
+		return true;
+	}
+	if (!memory_version_audit(db, &audit, err))
+		return false;
+
+	g_autofree char *message = g_strdup_printf(
+		"Read back the latest versions: %d sound, %d damaged.", audit.sound, audit.damaged);
+
+	write_result(out, "memory",
+		     (struct check){ "sqlite_memory", audit.damaged ? "failed" : "ok", message });
+	return true;
+}
+
+bool probe_area(struct db *db, const char *area, json_object *settings, GString *out,
+		struct error *err)
+{
+	if (!strcmp(area, "memory"))
+		return probe_memory(db, json_get(settings, area), out, err);
 	if (!strcmp(area, "storage.metadata"))
 		return probe_database(db, area, out, err);
 	if (!strcmp(area, "loop_engine"))
 		write_result(out, area, check_engine());
-	else if (!strcmp(area, "sandbox"))
-		write_result(out, area, check_sandbox());
-	else if (!strcmp(area, "memory"))
-		write_result(out, area,
-			     (struct check){ "memory_enabled", "skipped", "Memory is off." });
 	else
-		write_result(out, area,
-			     (struct check){ "local_artifact_storage", "skipped",
-					     "This release stores no artifacts." });
+		write_result(out, area, check_sandbox());
 	return true;
 }

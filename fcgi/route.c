@@ -3,10 +3,26 @@
 #include <string.h>
 
 static const struct route *const tables[] = {
-	agent_routes,	session_routes,	 event_routes,	thread_routes,	 environment_routes,
-	api_key_routes, runtime_routes,	 run_routes,	settings_routes, provider_routes,
-	preset_routes,	spending_routes, upkeep_routes,
+	agent_routes,	    session_routes,  event_routes,	about_routes,
+	agent_check_routes, api_key_routes,  change_routes,	environment_routes,
+	file_routes,	    log_routes,	     memory_routes,	memory_store_routes,
+	metrics_routes,	    openapi_routes,  preset_routes,	provider_routes,
+	resource_routes,    run_routes,	     runner_routes,	runtime_routes,
+	search_routes,	    settings_routes, sign_in_routes,	skill_routes,
+	snapshot_routes,    spending_routes, storage_routes,	template_routes,
+	thread_routes,	    upkeep_routes,   worker_key_routes,
 };
+
+const struct route *route_at(size_t index)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+		for (const struct route *route = tables[i]; route->path; route++) {
+			if (!index--)
+				return route;
+		}
+	}
+	return NULL;
+}
 
 /* Copies the {segments} of `path` to `params`, unless that is NULL. */
 static bool match(const char *pattern, const char *path, char **params)
@@ -28,23 +44,25 @@ static bool match(const char *pattern, const char *path, char **params)
 	return !*pattern && !*path;
 }
 
-bool route_find(struct request *req, const struct route **out, struct error *err)
+bool route_find(struct request *req, struct error *err)
 {
 	const char *method = request_variable(req, "METHOD") ?: "";
 	const char *path = request_variable(req, "PATH") ?: "";
 	bool path_exists = false;
+	size_t index = 0;
 
 	if (!strcmp(method, "HEAD"))
 		method = "GET"; /* nginx drops the body */
 	for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-		for (const struct route *route = tables[i]; route->path; route++) {
+		for (const struct route *route = tables[i]; route->path; route++, index++) {
 			if (!match(route->path, path, NULL))
 				continue;
 			path_exists = true;
 			if (strcmp(route->method, method) != 0)
 				continue;
 			match(route->path, path, req->params);
-			*out = route;
+			req->route_index = index;
+			req->route = route;
 			return true;
 		}
 	}

@@ -26,25 +26,49 @@ struct route {
 	bool checks_own_body; /* the handler does, to report more than the first fault */
 	const struct field *query;
 	const struct field *body;
+	const char *parts;     /* if the body is a form, the name of its files: see intake.h */
 	size_t input_size;     /* of the struct that `body` fills, if it fills one */
 	route_step *translate; /* rewrites other spellings before validation: see guide.h */
 	route_step *prepare;   /* a write's slow work, before its transaction */
+	const char *reply;     /* the name of its schema in conf/openapi; [Name] is a page */
+	const char *stream;    /* the same, of the frames that it may answer with instead */
+	const char *changes;   /* the resource that a write is announced as: see core/change.h */
 	const char *summary;
 };
 
+extern const struct route about_routes[];
+extern const struct route agent_check_routes[];
 extern const struct route agent_routes[];
 extern const struct route api_key_routes[];
+extern const struct route change_routes[];
 extern const struct route environment_routes[];
 extern const struct route event_routes[];
+extern const struct route file_routes[];
+extern const struct route log_routes[];
+extern const struct route memory_routes[];
+extern const struct route memory_store_routes[];
+extern const struct route metrics_routes[];
+extern const struct route openapi_routes[];
 extern const struct route preset_routes[];
 extern const struct route provider_routes[];
+extern const struct route resource_routes[];
 extern const struct route run_routes[];
+extern const struct route runner_routes[];
 extern const struct route runtime_routes[];
+extern const struct route search_routes[];
 extern const struct route session_routes[];
-extern const struct route spending_routes[];
 extern const struct route settings_routes[];
+extern const struct route sign_in_routes[];
+extern const struct route skill_routes[];
+extern const struct route snapshot_routes[];
+extern const struct route spending_routes[];
+extern const struct route storage_routes[];
+extern const struct route template_routes[];
 extern const struct route thread_routes[];
 extern const struct route upkeep_routes[];
+extern const struct route worker_key_routes[];
 
-/* Fills req->params too. */
-bool route_find(struct request *req, const struct route **out, struct error *err);
+/* Every route in turn, and NULL past the last. */
+const struct route *route_at(size_t index);
+/* Fills req->route, its index and req->params. */
+bool route_find(struct request *req, struct error *err);

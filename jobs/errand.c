@@ -4,12 +4,16 @@
 
 #include "base/emit.h"
 #include "base/lock.h"
+#include "core/change.h"
 #include "core/notice.h"
 #include "core/preset.h"
 #include "core/provider.h"
 #include "core/stack.h"
+#include "jobs/blobs.h"
 #include "jobs/model/catalogue.h"
 #include "jobs/model/probe.h"
+#include "jobs/sandbox/fleet.h"
+#include "jobs/storage/trial.h"
 
 enum { MAX_THREADS = 8, MAX_WAITING = 64 };
 
@@ -28,13 +32,19 @@ static struct {
 	struct db *db;
 } errands;
 
+/* The caller holds the lock. Most servers seldom have an errand, and a connection takes memory. */
+static struct db *database(void)
+{
+	return errands.db = errands.db ?: stack_connect();
+}
+
 static bool resolve_settings(json_object *json, GArray **targets, struct error *err)
 {
 	LOCK_SCOPE(&errands.lock);
 	/* Of a document, only `model` counts here. */
 	const struct settings candidate = { .document = json };
 
-	return targets_resolve(errands.db, json_get_int(json, "project"), &candidate, "default",
+	return targets_resolve(database(), json_get_int(json, "project"), &candidate, "default",
 			       targets, err);
 }
 
@@ -55,8 +65,8 @@ static bool connect_provider(json_object *json, struct connection *out, struct e
 	const struct vendor *vendor;
 	int64_t pk;
 
-	return provider_find(errands.db, json_get_text(json, "provider"), &pk, &vendor, err) &&
-	       provider_connect(errands.db, pk, out, err);
+	return provider_find(database(), json_get_text(json, "provider"), &pk, &vendor, err) &&
+	       provider_connect(database(), pk, out, err);
 }
 
 static bool test_provider(struct errand *errand, struct error *err)
@@ -112,7 +122,7 @@ static bool store_preset(struct errand *errand, const struct connection *connect
 			 json_object *listed, struct error *err)
 {
 	LOCK_SCOPE(&errands.lock);
-	auto_txn struct db *db = errands.db;
+	auto_txn struct db *db = database();
 	json_object *body = json_get(errand->json, "body");
 	int64_t project = json_get_int(errand->json, "project");
 
@@ -120,8 +130,9 @@ static bool store_preset(struct errand *errand, const struct connection *connect
 	if (!db_begin_write(db, err) || !preset_create(db, project, body, listed, err) ||
 	    !adopt_price(db, connection, listed, err) ||
 	    !preset_write(db, project, json_get_text(body, "name"), errand->reply, err) ||
-	    !db_commit(db, err))
+	    !change_append(db, project, "model_preset", NULL, NULL, err) || !db_commit(db, err))
 		return false;
+	notice_changed(project);
 	db_await_durable(db);
 	return true;
 }
@@ -147,16 +158,34 @@ static bool approve_preset(struct errand *errand, struct error *err)
 	return store_preset(errand, &connection, listed, err);
 }
 
+static bool list_sandboxes(struct errand *errand, struct error *err)
+{
+	fleet_write(errand->reply);
+	return true;
+}
+
+static bool test_storage(struct errand *errand, struct error *err)
+{
+	return trial_report(json_get_text(errand->json, "connection"), errand->reply, err);
+}
+
+static bool fetch_blob(struct errand *errand, struct error *err)
+{
+	auto_fd int fd = -1;
+
+	return blobs_open(json_get_int(errand->json, "blob"), &errand->wakeup, &fd, err);
+}
+
 static bool perform(struct errand *errand, struct error *err)
 {
 	static const struct {
 		const char *name;
 		bool (*perform)(struct errand *errand, struct error *err);
 	} kinds[] = {
-		{ "test_settings", test_settings },
-		{ "test_provider", test_provider },
-		{ "list_models", list_models },
-		{ "approve_preset", approve_preset },
+		{ "test_settings", test_settings },   { "test_provider", test_provider },
+		{ "list_models", list_models },	      { "approve_preset", approve_preset },
+		{ "list_sandboxes", list_sandboxes }, { "test_storage", test_storage },
+		{ "fetch_blob", fetch_blob },
 	};
 	auto_fd int bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 
@@ -198,7 +227,6 @@ static void on_errand(void *errand, void *unused)
 
 void errands_init(void)
 {
-	errands.db = stack_connect();
 	errands.threads = g_thread_pool_new(on_errand, NULL, MAX_THREADS, false, NULL);
 }
 

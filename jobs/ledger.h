@@ -15,6 +15,8 @@ struct ledger {
 
 /* Opens a read, and sets only `db`. */
 MUST_CHECK bool ledger_read(struct ledger *ledger, struct error *err);
+/* The same, for a write. */
+MUST_CHECK bool ledger_write_alone(struct ledger *ledger, struct error *err);
 /* Opens a write, with the thread and the run as they now are. */
 MUST_CHECK bool ledger_write(struct ledger *ledger, int64_t thread_pk, int64_t run_pk,
 			     struct error *err);
@@ -26,4 +28,7 @@ void ledger_clear(struct ledger *ledger);
 
 /* Blocks until all that was committed so far is on disk. */
 void ledger_await_durable(void);
-void ledger_init(void);
+/* See db_checkpoint(). The caller may hold no transaction. */
+bool ledger_empty_log(void);
+/* Borrows `reader` for good, to wait on it for the disk. It must never write. */
+void ledger_init(struct db *reader);

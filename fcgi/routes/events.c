@@ -5,6 +5,7 @@
 #include "core/content.h"
 #include "core/event.h"
 #include "core/input.h"
+#include "core/thinking.h"
 #include "fcgi/guide.h"
 
 #define TOOL_OUTPUT_FIELD                                                                          \
@@ -22,10 +23,14 @@ const struct field events_stream_query[] = {
 	{ MEMBER("event_deltas", FIELD_ARRAY), .max = 100,
 	  ITEMS(.types = FIELD_TEXT, CHOICES("agent.message", "agent.thinking")),
 	  .doc = "The events to preview while the model writes them." },
+	{ MEMBER("catch_up", FIELD_BOOL),
+	  .doc = "Also preview a reply that began before the stream did." },
 	{ TOOL_OUTPUT_FIELD },
 	{ MEMBER("last_event_id", FIELD_TEXT), .doc = "As the header Last-Event-ID." },
 	{ 0 },
 };
+
+static const struct field thinking_query[] = { PAGE_FIELDS, { 0 } };
 
 static const struct field send_fields[] = {
 	{ MEMBER("events", FIELD_ARRAY), .required = true, .min = 1, .max = INPUT_MAX_EVENTS,
@@ -57,10 +62,15 @@ bool handle_events_list(struct request *req, struct error *err)
 			  err);
 }
 
+static bool handle_thinking(struct request *req, struct error *err)
+{
+	return page_write(req->db, &thinking_listing, req->thread.session_pk, req->query,
+			  req->reply, err);
+}
+
 static bool read_cursor(const struct request *req, int64_t *out, struct error *err)
 {
-	const char *cursor = request_variable(req, "LAST_EVENT_ID")
-				     ?: json_get_text(req->query, "last_event_id");
+	const char *cursor = request_last_event_id(req);
 	int64_t seq = req->thread.last_seq;
 
 	if (cursor && !g_ascii_string_to_signed(cursor, 10, 0, G_MAXINT64, &seq, NULL)) {
@@ -75,6 +85,19 @@ static bool read_cursor(const struct request *req, int64_t *out, struct error *e
 	return true;
 }
 
+static bool join_reply(const struct request *req, struct stream_grant *grant, struct error *err)
+{
+	int64_t span_seq;
+
+	if (!event_find_open_span(req->db, req->thread.session_pk, &span_seq, err))
+		return false;
+	if (span_seq > grant->cursor)
+		grant->live_from = span_seq - 1;
+	else
+		grant->joined_span_seq = span_seq;
+	return true;
+}
+
 bool handle_events_stream(struct request *req, struct error *err)
 {
 	struct stream_grant grant = { .kind = STREAM_EVENTS,
@@ -82,7 +105,8 @@ bool handle_events_stream(struct request *req, struct error *err)
 				      .live_from = req->thread.last_seq,
 				      .log_is_final = req->thread.status == STATUS_TERMINATED };
 
-	if (!read_cursor(req, &grant.cursor, err))
+	if (!read_cursor(req, &grant.cursor, err) ||
+	    (json_get_bool(req->query, "catch_up") && !join_reply(req, &grant, err)))
 		return false;
 	json_each(type, json_get(req->query, "event_deltas")) {
 		bool message = !strcmp(json_object_get_string(type), "agent.message");
@@ -133,13 +157,19 @@ static bool handle_message(struct request *req, struct error *err)
 const struct route event_routes[] = {
 	{ "POST", "/v1/sessions/{session_id}/messages", handle_message, ACCESS_WRITE,
 	  .in_session = true, .body = message_fields, .input_size = sizeof(struct message_input),
-	  .translate = guide_translate_content, .summary = "Send a message and stream the turn" },
+	  .translate = guide_translate_content, .reply = "SentEvents", .stream = "TurnEvent",
+	  .summary = "Send a message and stream the turn" },
 	{ "POST", "/v1/sessions/{session_id}/events", handle_send, ACCESS_WRITE, .in_session = true,
-	  .body = send_fields, .translate = guide_translate_content, .summary = "Send events" },
+	  .body = send_fields, .translate = guide_translate_content, .reply = "SentEvents",
+	  .summary = "Send events" },
 	{ "GET", "/v1/sessions/{session_id}/events", handle_events_list, ACCESS_READ,
-	  .in_session = true, .query = events_list_query, .summary = "List a session's events" },
+	  .in_session = true, .query = events_list_query, .reply = "[SessionEvent]",
+	  .summary = "List a session's events" },
 	{ "GET", "/v1/sessions/{session_id}/events/stream", handle_events_stream, ACCESS_READ,
-	  .in_session = true, .query = events_stream_query,
+	  .in_session = true, .query = events_stream_query, .stream = "StreamEvent",
 	  .summary = "Stream a session's events" },
+	{ "GET", "/v1/sessions/{session_id}/thinking", handle_thinking, ACCESS_READ,
+	  .in_session = true, .query = thinking_query, .reply = "[Thinking]",
+	  .summary = "List what providers showed of the model's reasoning" },
 	{ 0 },
 };

@@ -9,6 +9,7 @@ static const struct field list_query[] = {
 	{ MEMBER("include_archived", FIELD_BOOL) },
 	{ THREAD_STATUSES_FIELD },
 	{ MEMBER("agent_id", FIELD_TEXT) },
+	{ MEMBER("memory_store_id", FIELD_TEXT) },
 	{ MEMBER("agent_version", FIELD_INTEGER), .min = 1, .doc = "Needs agent_id." },
 	{ 0 },
 };
@@ -33,6 +34,9 @@ static bool handle_list(struct request *req, struct error *err)
 
 	if (!by_agent && json_has(req->query, "agent_version"))
 		return fail_field(err, "agent_version", "needs agent_id beside it.");
+	if (json_has(req->query, "memory_store_id"))
+		return page_write(req->db, &session_by_store_listing, req->project, req->query,
+				  req->reply, err);
 	return page_write(req->db, by_agent ? &session_by_agent_listing : &session_listing,
 			  req->project, req->query, req->reply, err);
 }
@@ -71,19 +75,22 @@ static bool handle_stop(struct request *req, struct error *err)
 const struct route session_routes[] = {
 	{ "POST", "/v1/sessions", handle_create, ACCESS_WRITE, .body = session_create_fields,
 	  .input_size = sizeof(struct session_input), .translate = guide_translate_session_create,
-	  .summary = "Create a session" },
+	  .reply = "Session", .summary = "Create a session" },
 	{ "GET", "/v1/sessions", handle_list, ACCESS_READ, .query = list_query,
-	  .translate = guide_translate_session_list, .summary = "List sessions" },
+	  .translate = guide_translate_session_list, .reply = "[Session]",
+	  .summary = "List sessions" },
 	{ "GET", "/v1/sessions/{session_id}", handle_get, ACCESS_READ, .in_session = true,
-	  .summary = "Get a session" },
+	  .reply = "Session", .summary = "Get a session" },
 	{ "POST", "/v1/sessions/{session_id}", handle_update, ACCESS_WRITE, .in_session = true,
-	  .body = session_update_fields, .translate = guide_translate_metadata,
+	  .body = session_update_fields, .translate = guide_translate_metadata, .reply = "Session",
 	  .summary = "Update a session" },
 	{ "DELETE", "/v1/sessions/{session_id}", handle_delete, ACCESS_WRITE, .in_session = true,
-	  .summary = "Delete a session, with its history and files" },
+	  .reply = "Deleted", .summary = "Delete a session, with its history and files" },
 	{ "POST", "/v1/sessions/{session_id}/archive", handle_archive, ACCESS_WRITE,
-	  .in_session = true, .summary = "End a session for good, keeping its history" },
+	  .in_session = true, .reply = "Session",
+	  .summary = "End a session for good, keeping its history" },
 	{ "POST", "/v1/sessions/{session_id}/stop", handle_stop, ACCESS_WRITE, .in_session = true,
+	  .reply = "Session",
 	  .summary = "End a session's work and processes; a later message resumes it" },
 	{ 0 },
 };

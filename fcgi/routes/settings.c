@@ -140,6 +140,7 @@ static bool handle_save(struct request *req, struct error *err)
 		return refuse(beside, issues, err);
 	}
 	settings_normalize(input->config);
+	req->limits_changed = true;
 	return settings_save(req->db, input->config, true, err) && write_settings(req, false, err);
 }
 
@@ -174,6 +175,16 @@ static bool check_candidate(struct db *db, json_object *candidate, const struct 
 	return settings_check_section(db, candidate, path[0], issues, err);
 }
 
+static bool test_artifacts(struct request *req, json_object *artifacts)
+{
+	GString *errand = request_begin_errand(req, "test_storage");
+
+	emit_text(errand, "connection",
+		  json_get_text(json_get(artifacts, "options"), "connection"));
+	emit_object_end(errand);
+	return true;
+}
+
 static bool handle_test(struct request *req, struct error *err)
 {
 	const struct test_input *input = req->input;
@@ -194,8 +205,10 @@ static bool handle_test(struct request *req, struct error *err)
 		emit_members(beside, "{\"ok\":false,\"status\":\"failed\",\"checks\":[]}");
 		return refuse(beside, issues, err);
 	}
+	if (!strcmp(input->area, "storage.artifacts"))
+		return test_artifacts(req, json_get(json_get(candidate, "storage"), "artifacts"));
 	if (strcmp(input->area, "model") != 0)
-		return probe_area(req->db, input->area, req->reply, err);
+		return probe_area(req->db, input->area, candidate, req->reply, err);
 
 	GString *errand = request_begin_errand(req, "test_settings");
 
@@ -206,12 +219,16 @@ static bool handle_test(struct request *req, struct error *err)
 }
 
 const struct route settings_routes[] = {
-	{ "GET", "/v1/x/settings", handle_get, ACCESS_READ, .summary = "Get the settings" },
+	{ "GET", "/v1/x/settings", handle_get, ACCESS_READ, .reply = "Settings",
+	  .summary = "Get the settings" },
 	{ "PUT", "/v1/x/settings", handle_save, ACCESS_WRITE, .body = save_fields,
-	  .input_size = sizeof(struct save_input), .summary = "Replace the settings" },
+	  .input_size = sizeof(struct save_input), .reply = "SavedSettings", .changes = "settings",
+	  .summary = "Replace the settings" },
 	{ "POST", "/v1/x/settings/validate", handle_validate, ACCESS_READ, .body = settings_fields,
-	  .checks_own_body = true, .summary = "Check a settings document without saving it" },
+	  .checks_own_body = true, .reply = "SettingsValidation",
+	  .summary = "Check a settings document without saving it" },
 	{ "POST", "/v1/x/settings/test", handle_test, ACCESS_READ, .body = test_fields,
-	  .input_size = sizeof(struct test_input), .summary = "Try one area of the settings" },
+	  .input_size = sizeof(struct test_input), .reply = "CheckReport",
+	  .summary = "Try one area of the settings" },
 	{ 0 },
 };

@@ -25,9 +25,9 @@ static bool handle_rotate(struct request *req, struct error *err)
 /* A server that could not come back is better left running. */
 static bool prepare_restart(struct request *req, struct error *err)
 {
-	auto_json json_object *config = NULL;
+	auto_config struct config config = { 0 };
 
-	req->is_deferred = true;
+	req->status = 202;
 	return config_read(stack.workspace.paths.config, &config, err) ||
 	       fail_within(err, "Not restarted. ");
 }
@@ -48,9 +48,10 @@ static bool handle_restart(struct request *req, struct error *err)
 
 const struct route upkeep_routes[] = {
 	{ "POST", "/v1/x/secrets/rotate", handle_rotate, ACCESS_WRITE, .body = rotate_fields,
-	  .input_size = sizeof(struct rotate_input),
+	  .input_size = sizeof(struct rotate_input), .reply = "SecretRotation",
 	  .summary = "Seal every secret with a new key" },
 	{ "POST", "/v1/x/restart", handle_restart, ACCESS_WRITE, .prepare = prepare_restart,
+	  .reply = "RestartAccepted",
 	  .summary = "Let running turns finish, and start the server again" },
 	{ 0 },
 };

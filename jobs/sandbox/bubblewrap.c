@@ -11,8 +11,11 @@
 #include <sys/stat.h>
 
 #include "base/identity.h"
+#include "core/memory_mount.h"
+#include "core/resource.h"
 #include "core/stack.h"
 #include "jobs/sandbox/seccomp_filter.h"
+#include "jobs/sandbox/shelf.h"
 
 #define TOOLSERVER_TARGET "/run/toolserver"
 #define STAGED_SESSION "/tmp/session"
@@ -22,7 +25,7 @@
 const struct sandbox_mount sandbox_mounts[] = {
 	{ "workspace", "/workspace" },
 	{ "home", "/home/agent" },
-	{ "outputs", "/mnt/session/outputs" },
+	{ "outputs", SANDBOX_OUTPUTS },
 	{ 0 },
 };
 
@@ -77,7 +80,7 @@ static bool is_within(const char *path, const char *directory)
 static void hide_private_paths(const char *shown)
 {
 	const struct workspace_paths *paths = &stack.workspace.paths;
-	const char *const private[] = { paths->config, paths->log,  paths->agents,
+	const char *const private[] = { paths->config, paths->log,  paths->agents,   paths->skills,
 					paths->state,  paths->root, g_get_home_dir() };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(private); i++) {
@@ -173,13 +176,30 @@ static char *descriptor_for(const char *bytes, size_t size)
 	return g_strdup_printf("%d", pwrite(fd, bytes, size, 0) == (ssize_t)size ? fd : -1);
 }
 
+static void add_memory(const char *directory)
+{
+	g_autofree char *stores = g_build_filename(directory, SANDBOX_MEMORY_NAME, NULL);
+	g_autoptr(GDir) listing = g_dir_open(stores, 0, NULL);
+
+	for (const char *name; listing && (name = g_dir_read_name(listing));) {
+		g_autofree char *source = g_build_filename(stores, name, NULL);
+		g_autofree char *target = g_build_filename(MEMORY_MOUNTS, name, NULL);
+
+		ADD("--bind", source, target);
+	}
+}
+
 static void add_session(const char *directory, const char *toolserver)
 {
+	g_autofree char *shelf = g_build_filename(directory, SHELF_PATH, NULL);
+
+	ADD("--ro-bind", shelf, SHELF_PATH, "--symlink", RESOURCE_UPLOADS, "/uploads");
 	for (const struct sandbox_mount *mount = sandbox_mounts; mount->name; mount++) {
 		g_autofree char *source = g_build_filename(directory, mount->name, NULL);
 
 		ADD("--bind", source, mount->target);
 	}
+	add_memory(directory);
 	for (size_t i = 0; i < G_N_ELEMENTS(made_files); i++) {
 		g_autofree char *fd = descriptor_for(made_files[i][1], strlen(made_files[i][1]));
 

@@ -38,12 +38,19 @@ bool sandbox_start(const char *directory, struct sandbox **out, struct error *er
 /* Blocks until every process in it has ended, and frees it. Its files stay. */
 void sandbox_stop(struct sandbox *box);
 bool sandbox_is_alive(const struct sandbox *box);
+/* For transfer.c. */
+int sandbox_channel(const struct sandbox *box);
 
 /*
  * Runs the calls side by side, and returns when all are answered. Once
  * cancelled they end early, with what they have. After a failure the sandbox is of no more use.
  */
 bool sandbox_run(struct sandbox *box, const struct sandbox_batch *batch, struct error *err);
+
+/* Gives the sandboxes that start in `directory` from now on a writable /mnt/memory/`slug`. */
+bool sandbox_add_memory(const char *directory, const char *slug, struct error *err);
+/* Whether what that made is still there. */
+bool sandbox_has_memory(const char *directory, const char *slug);
 
 /* Removes a directory that sandbox_start() made, if nothing was ever written to it. */
 void sandbox_remove_unused(const char *directory);

@@ -11,7 +11,9 @@
 #include "core/idempotency.h"
 #include "core/input.h"
 #include "core/preset.h"
+#include "core/resource.h"
 #include "core/session_budget.h"
+#include "core/skill_choice.h"
 #include "core/status.h"
 #include "core/tool_call.h"
 
@@ -23,7 +25,7 @@ static const struct field reference_fields[] = {
 	{ 0 },
 };
 
-static const struct variant agent_variants[] = {
+const struct variant session_agent_variants[] = {
 	{ "agent", .members = reference_fields },
 	{ "agent_with_overrides", .members = definition_override_fields },
 	{ 0 },
@@ -35,20 +37,20 @@ static const struct variant async_variants[] = {
 	{ 0 },
 };
 
-#define TITLE_MAX_CHARACTERS 1000
 #define VAULTS_FIELD MEMBER("vault_ids", FIELD_ARRAY), .unsupported = "this release has no vaults"
 
 const struct field session_create_fields[] = {
 	{ FIELD(session_input, agent), .types = FIELD_TEXT | FIELD_OBJECT, .required = true,
-	  .variants = agent_variants,
+	  .variants = session_agent_variants,
 	  .doc = "An agent's id, for its latest version, or a reference." },
 	{ FIELD(session_input, environment_id), .doc = "Defaults to " ENVIRONMENT_DEFAULT_ID "." },
-	{ FIELD(session_input, title), .max = TITLE_MAX_CHARACTERS },
+	{ FIELD(session_input, title), .max = SESSION_TITLE_MAX_CHARACTERS },
 	{ FIELD(session_input, metadata), METADATA_FIELD },
 	{ FIELD(session_input, initial_events), .types = FIELD_ARRAY, .max = 50,
 	  .items = &input_initial_event, .doc = "Messages that start the first turn." },
 	{ MEMBER("async_tools", FIELD_OBJECT), .variants = async_variants },
-	{ MEMBER("resources", FIELD_ARRAY), .unsupported = "this release mounts no resources" },
+	{ FIELD(session_input, resources), .types = FIELD_ARRAY, .max = 1000,
+	  .items = &resource_item, .doc = "What to mount in its sandbox." },
 	{ FIELD(session_input, budget), .types = FIELD_OBJECT,
 	  .variants = session_budget_variants },
 	{ VAULTS_FIELD },
@@ -56,7 +58,7 @@ const struct field session_create_fields[] = {
 };
 
 const struct field session_update_fields[] = {
-	{ MEMBER("title", FIELD_TEXT), .max = TITLE_MAX_CHARACTERS },
+	{ MEMBER("title", FIELD_TEXT), .max = SESSION_TITLE_MAX_CHARACTERS },
 	{ .name = "metadata", METADATA_FIELD },
 	{ MEMBER("agent", FIELD_OBJECT), .members = definition_session_update_fields },
 	{ MEMBER("budget", FIELD_OBJECT), .variants = session_budget_variants },
@@ -76,13 +78,16 @@ enum {
 	UPDATED_AT,
 	ARCHIVED_AT,
 	BUDGET_CENTS,
+	RESOURCES,
+	FORKED_FROM,
 	USAGE
 };
 
 #define SELECT_SESSION(index)                                                                      \
 	"SELECT s.pk, s.id, ifnull(s.agent_override, v.snapshot), e.id, s.title, s.metadata,"      \
-	" s.status, s.created_at, s.updated_at, s.archived_at, s.budget_cents, " SESSION_USAGE     \
-	" FROM session s " index " CROSS JOIN agent_version v ON v.pk = s.agent_version_pk"        \
+	" s.status, s.created_at, s.updated_at, s.archived_at, s.budget_cents, s.resources,"       \
+	" s.forked_from, " SESSION_USAGE " FROM session s " index                                  \
+	" CROSS JOIN agent_version v ON v.pk = s.agent_version_pk"                                 \
 	" LEFT JOIN environment e ON e.pk = s.environment_pk"
 
 #define FILTER_SESSIONS                                                                            \
@@ -105,7 +110,10 @@ static void write_row(GString *out, sqlite3_stmt *row)
 	emit_json(out, "metadata", column_text(row, METADATA));
 	usage_write(out, &usage);
 	usage_write_stats(out, &usage, end_ms - column_int(row, CREATED_AT));
-	emit_members(out, "{\"resources\":[],\"vault_ids\":[],\"outcome_evaluations\":[],"
+	emit_json(out, "resources", column_text(row, RESOURCES));
+	if (column_text(row, FORKED_FROM))
+		emit_json(out, "forked_from", column_text(row, FORKED_FROM));
+	emit_members(out, "{\"vault_ids\":[],\"outcome_evaluations\":[],"
 			  "\"async_tools\":{\"type\":\"disabled\"}}");
 	session_budget_write(out, column_int(row, BUDGET_CENTS));
 	emit_time(out, "created_at", column_int(row, CREATED_AT));
@@ -126,6 +134,18 @@ const struct listing session_by_agent_listing = {
 	LISTING_SQL(SELECT_SESSION("INDEXED BY session_by_agent") FILTER_SESSIONS
 		    " AND s.agent_pk = (SELECT pk FROM agent"
 		    " WHERE project_id = :scope AND id = :agent_id)"
+		    " AND v.version = ifnull(:agent_version, v.version)",
+		    "s.pk"),
+	.locate = locate_sql,
+	.write_row = write_row,
+};
+
+const struct listing session_by_store_listing = {
+	LISTING_SQL(SELECT_SESSION("NOT INDEXED") FILTER_SESSIONS
+		    " AND s.pk IN (SELECT session_pk FROM resource WHERE memory_store_pk ="
+		    " (SELECT pk FROM memory_store WHERE id = :memory_store_id))"
+		    " AND (:agent_id IS NULL OR s.agent_pk = (SELECT pk FROM agent"
+		    " WHERE project_id = :scope AND id = :agent_id))"
 		    " AND v.version = ifnull(:agent_version, v.version)",
 		    "s.pk"),
 	.locate = locate_sql,
@@ -176,7 +196,8 @@ static bool override_agent(const char *snapshot, json_object *patch, GString *ou
 	auto_json json_object *base = json_parse_stored(snapshot);
 
 	if (definition_write(out, json_get_text(base, "id"), json_get_int(base, "version"), base,
-			     patch, err))
+			     patch, err) &&
+	    skill_choice_check_tools(out->str, err))
 		return true;
 	error_nest_field(err, "agent");
 	return false;
@@ -209,10 +230,15 @@ bool session_create(struct db *db, int64_t project, const struct session_input *
 			    environment_pk, input->title, metadata->str, now_ms),
 		       err) ||
 	    !thread_create_primary(db, db_inserted_pk(db), agent.name, now_ms, err) ||
-	    !thread_open(db, db_inserted_pk(db), out, err))
+	    !thread_open(db, db_inserted_pk(db), out, err) ||
+	    !thread_log_change(out, status_names[STATUS_IDLE], err))
 		return false;
 	out->api_key_pk = input->api_key_pk;
-	if (input->budget && !session_budget_attach(out, input->budget, err))
+	if ((input->budget && !session_budget_attach(out, input->budget, err)) ||
+	    (!input->inherits_skills &&
+	     !skill_choice_pin_session(db, &agent, override->len ? override->str : agent.snapshot,
+				       out->session_pk, err)) ||
+	    !resource_add_all(out, input->resources, err))
 		return false;
 	return !input->initial_events ||
 	       input_accept(out, input->initial_events, "initial_events", NULL, err);
@@ -282,7 +308,7 @@ bool session_update(struct thread *primary, json_object *patch, struct error *er
 			 ARGS(primary->session_pk, title, metadata->str,
 			      agent_changed ? agent->str : NULL, primary->now_ms),
 			 err) &&
-	       event_append(primary, &event, err) &&
+	       event_append(primary, &event, err) && thread_log_change(primary, NULL, err) &&
 	       (!affects_turn || answer_review(primary, &turn, json_get(before, "tools"),
 					       json_get(after, "tools"), err));
 }
@@ -319,12 +345,13 @@ bool session_delete(struct thread *primary, struct error *err)
 {
 	static const char sql[] =
 		"UPDATE session SET deleted_at = ?2, title = NULL, metadata = '{}',"
-		" agent_override = NULL, environment_pk = NULL WHERE pk = ?1";
+		" resources = '[]', agent_override = NULL, environment_pk = NULL WHERE pk = ?1";
 
 	return end_work(primary, "deleted", err) &&
 	       query_run(primary->db, sql, ARGS(primary->session_pk, primary->now_ms), err) &&
 	       idempotency_forget_session(primary->db, primary->session_pk, err) &&
 	       event_append_bare(primary, "session.deleted", NULL, err) &&
+	       thread_log_change(primary, "deleted", err) &&
 	       run_create(primary, RUN_PURGE_SESSION, NULL, err);
 }
 
@@ -334,11 +361,19 @@ bool session_purge_some(struct thread *primary, bool *done, struct error *err)
 	"DELETE FROM " table " WHERE pk IN (SELECT pk FROM " table " WHERE " condition " LIMIT ?2)"
 #define OF_SESSION "thread_pk IN (SELECT pk FROM thread WHERE session_pk = ?1)"
 	static const char *const purges[] = {
-		/* Open streams still have to be told. */
+		/* Open streams still have to be told, and so has the search index. */
 		PURGE("event", "session_pk = ?1 AND type != 'session.deleted'"),
 		PURGE("transcript", OF_SESSION),
+		PURGE("thinking", "session_pk = ?1"),
+		PURGE("resource", "session_pk = ?1"),
+		PURGE("file", "session_pk = ?1"),
 		PURGE("tool_call", OF_SESSION),
-		PURGE("context", "pk IN (SELECT pk FROM thread WHERE session_pk = ?1)"),
+		PURGE("context", OF_SESSION),
+		PURGE("snapshot_entry", "session_pk = ?1"),
+		PURGE("snapshot", "session_pk = ?1"),
+		/* What other sessions still need of them is then moved out. */
+		"UPDATE snapshot_pack SET session_pk = NULL WHERE pk IN"
+		" (SELECT pk FROM snapshot_pack WHERE session_pk = ?1 LIMIT ?2)",
 	};
 	int64_t erased = 0;
 

@@ -20,18 +20,32 @@ const struct field settings_model_options[] = {
 };
 
 const struct field settings_loop_options[] = {
-	{ FIELD(limits, default_max_steps), .min = 1, .max = 1000000 },
-	{ FIELD(limits, max_repeated_calls), .min = 2, .max = 1000000 },
-	{ FIELD(limits, turn_seconds), .min = 1, .max = G_MAXINT32 },
-	{ FIELD(limits, model_attempts), .min = 1, .max = 1000 },
-	{ FIELD(limits, model_silence_seconds), .min = 1, .max = 86400 },
-	{ FIELD(limits, drain_seconds), .max = 86400 },
+	{ FIELD(limits, default_max_steps), .min = 1, .max = 1000000,
+	  .doc = "Replies to one message." },
+	{ FIELD(limits, max_repeated_calls), .min = 2, .max = 1000000,
+	  .doc = "Replies in a row with the same calls and results." },
+	{ FIELD(limits, turn_seconds), .min = 1, .max = G_MAXINT32,
+	  .doc = "The longest a turn may run." },
+	{ FIELD(limits, model_attempts), .min = 1, .max = 1000,
+	  .doc = "Failed model requests in a row." },
+	{ FIELD(limits, model_silence_seconds), .min = 1, .max = 86400,
+	  .doc = "The longest a provider may send nothing." },
+	{ FIELD(limits, drain_seconds), .max = 86400,
+	  .doc = "How long a server that is stopping waits for turns." },
+	{ FIELD(limits, max_concurrent_runs), .min = 1, .max = 10000,
+	  .doc = "Turns that run at once. Others wait in the queue." },
 	{ 0 },
 };
 
 const struct field settings_sandbox_options[] = {
 	{ FIELD(limits, timeout_seconds), .min = 1, .max = 86400,
 	  .doc = "The longest a command may run." },
+	{ FIELD(limits, max_sandboxes), .min = 1, .max = 10000,
+	  .doc = "Sandboxes that sessions have at once." },
+	{ FIELD(limits, max_snapshots), .min = 2, .max = 1000000,
+	  .doc = "Generations of its workspace that a session keeps." },
+	{ FIELD(limits, max_snapshot_mib), .min = 1, .max = 1 << 20,
+	  .doc = "The largest workspace that a snapshot takes." },
 	{ 0 },
 };
 
@@ -42,7 +56,11 @@ static const struct limits default_limits = {
 	.model_attempts = 6,
 	.model_silence_seconds = 300,
 	.drain_seconds = 30,
+	.max_concurrent_runs = 2000,
 	.timeout_seconds = 295,
+	.max_sandboxes = 512,
+	.max_snapshots = 200,
+	.max_snapshot_mib = 4096,
 };
 
 static const struct field no_options[] = { { 0 } };
@@ -67,14 +85,17 @@ static const struct field metadata_fields[] = {
 	{ 0 },
 };
 
-static const struct field artifact_options[] = {
+const struct field settings_artifact_options[] = {
 	{ MEMBER("base_path", FIELD_TEXT), CHOICES("files") },
+	{ MEMBER("connection", FIELD_TEXT), .doc = "For s3: the name of a storage connection." },
+	{ MEMBER("cache_mib", FIELD_INTEGER), .max = G_MAXINT32,
+	  .doc = "For s3: how much of it to keep on the local disk as well. Defaults to 10240." },
 	{ 0 },
 };
 
 static const struct field artifact_fields[] = {
 	{ PROVIDER_FIELD("local", "s3") },
-	{ OPTIONS_FIELD(artifact_options) },
+	{ OPTIONS_FIELD(settings_artifact_options) },
 	{ 0 },
 };
 
@@ -128,7 +149,7 @@ json_object *settings_defaults(void)
 		"\"loop_engine\":{\"provider\":\"builtin\",\"options\":{}},"
 		"\"storage\":{\"metadata\":{\"provider\":\"sqlite\",\"options\":{}},"
 		"\"artifacts\":{\"provider\":\"local\",\"options\":{\"base_path\":\"files\"}}},"
-		"\"memory\":{\"enabled\":false,\"provider\":\"sqlite\",\"options\":{}},"
+		"\"memory\":{\"enabled\":true,\"provider\":\"sqlite\",\"options\":{}},"
 		"\"sandbox\":{\"provider\":\"local\",\"options\":{}}}");
 
 	add_default_limits(options_of(document, "loop_engine"), settings_loop_options);

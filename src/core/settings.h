@@ -9,7 +9,7 @@
 #include "core/connection.h"
 #include "store/query.h"
 
-/* loop_engine.options, and sandbox.options.timeout_seconds. */
+/* The options of loop_engine and of sandbox. */
 struct limits {
 	int64_t default_max_steps; /* model requests in a turn */
 	int64_t max_repeated_calls;
@@ -17,7 +17,11 @@ struct limits {
 	int64_t model_attempts;
 	int64_t model_silence_seconds;
 	int64_t drain_seconds;
+	int64_t max_concurrent_runs;
 	int64_t timeout_seconds;
+	int64_t max_sandboxes;
+	int64_t max_snapshots;
+	int64_t max_snapshot_mib;
 };
 
 struct settings {
@@ -30,7 +34,7 @@ struct settings {
 /* The whole document, and the options of its sections. */
 extern const struct field settings_fields[];
 extern const struct field settings_model_options[], settings_loop_options[],
-	settings_sandbox_options[];
+	settings_artifact_options[], settings_sandbox_options[];
 
 /* Every section with its defaults. The caller owns it. */
 json_object *settings_defaults(void);

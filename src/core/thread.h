@@ -29,10 +29,14 @@ struct thread {
 	enum status status;
 	int64_t status_since_ms;
 	int64_t last_seq;
-	int64_t now_ms; /* one time for all that the transaction writes */
+	int64_t now_ms;	       /* one time for all that the transaction writes */
+	int attachments;       /* that it has mounted */
+	size_t attached_bytes; /* that it has read from attachments */
 
 	bool wake_relay;
 	bool wake_runner;
+	bool logged_change;
+	bool has_snapshot_due;
 	int64_t interrupted_run_pk;
 };
 
@@ -44,6 +48,11 @@ bool thread_open_primary(struct db *db, int64_t project, const char *session_id,
 			 struct error *err);
 bool thread_create_primary(struct db *db, int64_t session_pk, const char *agent_name,
 			   int64_t now_ms, struct error *err);
+/* Fails if its session is archived. */
+bool thread_check_open(const struct thread *thread, struct error *err);
+/* Adds its session to the project's log of changes. `status` is NULL unless that is what changed.
+ */
+bool thread_log_change(struct thread *thread, const char *status, struct error *err);
 /* Call after the commit. Does nothing for a handle that was never opened. */
 void thread_announce(const struct thread *thread);
 

@@ -14,6 +14,7 @@ struct workspace_paths {
 	char *state;
 	char *config;
 	char *agents;
+	char *skills;
 	char *log;
 };
 
@@ -22,6 +23,8 @@ struct workspace {
 	struct workspace_paths paths;
 	char *database;
 	char *sandboxes; /* one directory per session */
+	char *blobs;
+	char *spool; /* uploads on their way in */
 	char *lock;
 	char *keys;
 };

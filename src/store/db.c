@@ -61,6 +61,7 @@ static bool connect_to(struct db *db, const char *path, struct error *err)
 	static const char pragmas[] = "PRAGMA journal_mode = WAL;"
 				      "PRAGMA synchronous = NORMAL;"
 				      "PRAGMA foreign_keys = ON;"
+				      "PRAGMA secure_delete = ON;"
 				      "PRAGMA temp_store = MEMORY;"
 				      "PRAGMA journal_size_limit = 67108864;"
 				      "SELECT 1 FROM sqlite_schema LIMIT 1"; /* creates the log */
@@ -84,6 +85,14 @@ static bool connect_to(struct db *db, const char *path, struct error *err)
 	return db->wal_fd >= 0 || fail_errno(err, "Cannot open %s", wal_path);
 }
 
+static bool connect_read_only(struct db *db, const char *path, struct error *err)
+{
+	if (sqlite3_open_v2(path, &db->handle, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK)
+		return db_fail(db->handle, err);
+	sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+	return true;
+}
+
 bool db_open(const char *path, struct commit_state *commits, struct db **out, struct error *err)
 {
 	struct db *db = g_new(struct db, 1);
@@ -91,7 +100,7 @@ bool db_open(const char *path, struct commit_state *commits, struct db **out, st
 	*db = (struct db){ .statements = g_hash_table_new_full(NULL, NULL, NULL, finalize),
 			   .commits = commits,
 			   .wal_fd = -1 };
-	if (!connect_to(db, path, err)) {
+	if (!(commits ? connect_to(db, path, err) : connect_read_only(db, path, err))) {
 		db_close(db);
 		return fail_within(err, "%s: ", path);
 	}
@@ -146,7 +155,7 @@ struct db *db_begin_write(struct db *db, struct error *err)
 }
 
 /* The caller holds the write lock. One that falls short is made up for by the next. */
-static void checkpoint(struct db *db, int mode)
+static bool checkpoint(struct db *db, int mode)
 {
 	sqlite3_busy_timeout(db->handle, READER_WAIT_MS);
 	int result = sqlite3_wal_checkpoint_v2(db->handle, NULL, mode, NULL, NULL);
@@ -155,6 +164,7 @@ static void checkpoint(struct db *db, int mode)
 	if (result == SQLITE_IOERR && sqlite3_extended_errcode(db->handle) == SQLITE_IOERR_FSYNC)
 		db->commits->sync_failed = true;
 	sqlite3_busy_timeout(db->handle, BUSY_TIMEOUT_MS);
+	return result == SQLITE_OK;
 }
 
 /* Checkpoints each time the log passes another multiple of CHECKPOINT_FRAMES. */
@@ -197,17 +207,24 @@ void db_rollback(struct db *db)
 	db->writing = false;
 }
 
+void db_release_memory(struct db *db)
+{
+	g_hash_table_remove_all(db->statements);
+	sqlite3_db_release_memory(db->handle);
+}
+
 void db_await_durable(struct db *db)
 {
 	g_assert(!db->writing);
 	commit_await_durable(db->commits, db->wal_fd);
 }
 
-void db_checkpoint(struct db *db)
+bool db_checkpoint(struct db *db)
 {
 	commit_lock_writer(db->commits);
-	checkpoint(db, SQLITE_CHECKPOINT_TRUNCATE);
+	bool is_empty = checkpoint(db, SQLITE_CHECKPOINT_TRUNCATE);
 	commit_unlock_writer(db->commits);
+	return is_empty;
 }
 
 void db_discard_cached_log(struct db *db)

@@ -14,6 +14,7 @@
 
 struct db;
 
+/* Without `commits` it can only read, which is safe from outside a running server. */
 MUST_CHECK bool db_open(const char *path, struct commit_state *commits, struct db **out,
 			struct error *err);
 /* Never checkpoints, so it is safe beside other processes' commits. Accepts NULL. */
@@ -37,8 +38,10 @@ static inline void drop_txn(struct db **db)
 
 /* Blocks until all that this connection has seen is on disk. Never call it while writing. */
 void db_await_durable(struct db *db);
-/* Moves the log into the main file and empties it, as far as readers allow. */
-void db_checkpoint(struct db *db);
+/* Moves the log into the main file and empties it. False if readers did not allow all that. */
+bool db_checkpoint(struct db *db);
+/* Forgets cached pages and prepared statements. None may be in use. */
+void db_release_memory(struct db *db);
 /* Makes the kernel read the log from the disk next time, rather than from its cache. */
 void db_discard_cached_log(struct db *db);
 

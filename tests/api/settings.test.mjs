@@ -118,8 +118,8 @@ describe('the settings', () => {
     const expected = {
       loop_engine: 'ok',
       'storage.metadata': 'ok',
-      'storage.artifacts': 'skipped',
-      memory: 'skipped',
+      'storage.artifacts': 'ok',
+      memory: 'ok',
       sandbox: 'ok',
     };
     for (const [area, status] of Object.entries(expected)) {

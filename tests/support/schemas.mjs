@@ -27,6 +27,37 @@ const REPLIES = {
   'POST /v1/environments/*': 'BetaEnvironment',
   'POST /v1/environments/*/archive': 'BetaEnvironment',
   'DELETE /v1/environments/*': 'BetaEnvironmentDeleteResponse',
+  'POST /v1/files': 'BetaFileMetadata',
+  'GET /v1/files': ['BetaFileMetadata'],
+  'GET /v1/files/*': 'BetaFileMetadata',
+  'DELETE /v1/files/*': 'BetaDeletedFile',
+  'POST /v1/sessions/*/resources': 'BetaManagedAgentsFileResource',
+  'GET /v1/sessions/*/resources': ['BetaManagedAgentsSessionResource'],
+  'GET /v1/sessions/*/resources/*': 'BetaManagedAgentsSessionResource',
+  'DELETE /v1/sessions/*/resources/*': 'BetaManagedAgentsDeleteSessionResource',
+  'POST /v1/memory_stores': 'BetaManagedAgentsMemoryStore',
+  'GET /v1/memory_stores': ['BetaManagedAgentsMemoryStore'],
+  'GET /v1/memory_stores/*': 'BetaManagedAgentsMemoryStore',
+  'POST /v1/memory_stores/*': 'BetaManagedAgentsMemoryStore',
+  'POST /v1/memory_stores/*/archive': 'BetaManagedAgentsMemoryStore',
+  'DELETE /v1/memory_stores/*': 'BetaManagedAgentsDeletedMemoryStore',
+  'POST /v1/memory_stores/*/memories': 'BetaManagedAgentsMemory',
+  'GET /v1/memory_stores/*/memories': ['BetaManagedAgentsMemoryListItem'],
+  'GET /v1/memory_stores/*/memories/*': 'BetaManagedAgentsMemory',
+  'POST /v1/memory_stores/*/memories/*': 'BetaManagedAgentsMemory',
+  'DELETE /v1/memory_stores/*/memories/*': 'BetaManagedAgentsDeletedMemory',
+  'GET /v1/memory_stores/*/memory_versions': ['BetaManagedAgentsMemoryVersion'],
+  'GET /v1/memory_stores/*/memory_versions/*': 'BetaManagedAgentsMemoryVersion',
+  'POST /v1/memory_stores/*/memory_versions/*/redact': 'BetaManagedAgentsMemoryVersion',
+  'POST /v1/skills': 'BetaSkill',
+  'GET /v1/skills': ['BetaSkill'],
+  'GET /v1/skills/*': 'BetaSkill',
+  'DELETE /v1/skills/*': 'BetaDeletedSkill',
+  'POST /v1/skills/*/versions': 'BetaSkillVersion',
+  'GET /v1/skills/*/versions': ['BetaSkillVersion'],
+  'GET /v1/skills/*/versions/*': 'BetaSkillVersion',
+  'GET /v1/skills/*/versions/latest': 'BetaSkillVersion',
+  'DELETE /v1/skills/*/versions/*': 'BetaDeletedSkillVersion',
   'GET /v1/models': ['BetaModelInfo'],
   'GET /v1/models/*': 'BetaModelInfo',
   'POST /v1/sessions': SESSION,
@@ -52,8 +83,30 @@ const EXTENSIONS = new Set([
   'deleted',
   'usage_unavailable',
   'replaces',
+  'forked_from',
   'max_turns',
+  'memory_count',
+  'hosting_type',
+  'sandbox_provider',
+  'effective_sandbox_provider',
+  'warnings',
+  'sha256',
+  'output_path',
 ]);
+/** Those whose names are official elsewhere, by the type that has them. */
+const OWN_MEMBERS = {
+  skill: ['name', 'description', 'disabled_at'],
+  skill_version: ['file_count', 'size_bytes'],
+};
+/** And those that it adds to the config of an environment, where they are set. */
+const CONFIG_EXTENSIONS = [
+  'sandbox_provider',
+  'timeout',
+  'resources',
+  'image',
+  'kubernetes',
+  'snapshot',
+];
 
 export async function generateSchemas() {
   const cached = fs.existsSync(CACHE) && JSON.parse(fs.readFileSync(CACHE));
@@ -61,7 +114,7 @@ export async function generateSchemas() {
 
   const { createGenerator } = await import('ts-json-schema-generator');
   const generator = createGenerator({
-    path: `${SDK}/resources/beta/{models.d.ts,{agents,environments,sessions}/**/*.d.ts}`,
+    path: `${SDK}/resources/beta/{{files,models}.d.ts,{agents,environments,memory-stores,sessions,skills}/**/*.d.ts}`,
     skipTypeCheck: true,
     jsDoc: 'none',
   });
@@ -79,6 +132,11 @@ function withoutExtensions(value) {
   const copy = Object.fromEntries(entries);
   if (copy.type === 'user.tool_confirmation') delete copy.input;
   if (copy.type === 'span.model_request_start') delete copy.model;
+  for (const key of OWN_MEMBERS[copy.type] ?? []) delete copy[key];
+  if (copy.type === 'environment') {
+    copy.config = { ...copy.config };
+    for (const key of CONFIG_EXTENSIONS) delete copy.config[key];
+  }
   if (copy.agent) copy.agent = withoutExtensions(copy.agent);
   return Array.isArray(copy.data) ? { ...copy, data: copy.data.map(withoutExtensions) } : copy;
 }
@@ -99,7 +157,7 @@ export function problemsWith(type, value) {
 export const problemsWithEvent = (event) => problemsWith(STREAMED, event);
 
 export function problemsWithReply(method, pathname, body) {
-  const route = `${method} ${pathname.replace(/\/[a-z]+_[^/]+|(?<=^\/v1\/models)\/.+/g, '/*')}`;
+  const route = `${method} ${pathname.replace(/\/(?!memory_)[a-z]+_[^/]+|(?<=^\/v1\/models)\/.+/g, '/*')}`;
   const type = REPLIES[route];
   if (!Array.isArray(type)) return type ? problemsWith(type, body) : [];
   const paged = typeof body.next_page === 'string' || body.next_page === null;

@@ -7,7 +7,15 @@ import { buildDirectory, scratchDirectory } from './paths.mjs';
 import { descendants } from './processes.mjs';
 import { until } from './wait.mjs';
 
-const PROGRAMS = ['managed-agents', 'ma-pool', 'ma-relay', 'ma-runner', 'ma-toolserver'];
+const PROGRAMS = [
+  'managed-agents',
+  'ma-pool',
+  'ma-intake',
+  'ma-relay',
+  'ma-runner',
+  'ma-sandbox-trial',
+  'ma-toolserver',
+];
 const program = path.join(buildDirectory, 'managed-agents');
 
 /** Nothing of the developer's own, so that no test can reach a real provider. */
@@ -52,6 +60,7 @@ export class Server {
     const home = scratchDirectory();
     for (const name of PROGRAMS)
       fs.copyFileSync(path.join(buildDirectory, name), path.join(home, name));
+    await execute('cp', ['-RL', path.join(buildDirectory, 'dashboard'), home]);
     await execute('chown', ['-R', `${this.uid}:${this.uid}`, this.workspace, home]);
     this.program = path.join(home, 'managed-agents');
   }
