@@ -69,6 +69,18 @@ for (const signal of ['SIGTERM', 'SIGINT', 'SIGKILL']) {
   });
 }
 
+test('SIGKILL leaves no bubblewrap behind that had not yet tied itself to its parent', async (t) => {
+  const directory = scratchDirectory('/var/tmp'); // a sandbox's user has to reach it
+  fs.chmodSync(directory, 0o755);
+  const script = '#!/bin/sh\nsleep 7032 <&- >&- 2>&- &\nexit 1\n';
+  fs.writeFileSync(`${directory}/bwrap`, script, { mode: 0o755 });
+  const env = { PATH: `${directory}:${process.env.PATH}` };
+  const { server } = await ownStack(t, { env, crashes: true });
+  const stray = await until(() => server.processes('sleep')[0]);
+  await server.stop('SIGKILL');
+  await until(() => !isAlive(stray));
+});
+
 for (const signal of ['SIGKILL', 'SIGSTOP']) {
   test(`each process that gets ${signal} is replaced`, async (t) => {
     const stack = await ownStack(t, { crashes: true });

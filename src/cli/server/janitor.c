@@ -12,9 +12,19 @@
 
 enum { EXIT_CHECKS = 100, EXIT_CHECK_US = 2000 };
 
+/* Returns whether any process was there. */
+static bool kill_groups(const pid_t *groups)
+{
+	bool any = false;
+
+	for (int ward = 0; ward < WARD_COUNT; ward++)
+		any |= groups[ward] > 0 && !kill(-groups[ward], SIGKILL);
+	return any;
+}
+
 static void clear_up_after(int pipe, const char *directory)
 {
-	pid_t group = 0;
+	pid_t groups[WARD_COUNT] = { 0 };
 	struct error err;
 
 	setsid();
@@ -23,10 +33,10 @@ static void clear_up_after(int pipe, const char *directory)
 	/* systemd's cleaner of /tmp leaves a locked directory alone. */
 	flock(open(directory, O_RDONLY | O_CLOEXEC), LOCK_SH);
 
-	while (read(pipe, &group, sizeof(group)) > 0)
+	while (read(pipe, groups, sizeof(groups)) > 0)
 		;
 	/* Until they have gone they hold the port, which the next server will want. */
-	for (int i = 0; group > 0 && i < EXIT_CHECKS && !kill(-group, SIGKILL); i++)
+	for (int i = 0; i < EXIT_CHECKS && kill_groups(groups); i++)
 		g_usleep(EXIT_CHECK_US);
 	if (!file_remove_tree(directory, &err))
 		log_warn("%s", err.message);
@@ -38,7 +48,7 @@ bool janitor_start(struct janitor *janitor, struct error *err)
 	int ends[2];
 	pid_t pid;
 
-	*janitor = (struct janitor){ "/tmp/managed-agents-XXXXXX", -1 };
+	*janitor = (struct janitor){ "/tmp/managed-agents-XXXXXX", .pipe = -1 };
 	if (!mkdtemp(janitor->directory))
 		return fail_errno(err, "Cannot create a directory in /tmp");
 	if (pipe2(ends, O_CLOEXEC) || (pid = fork()) < 0)
@@ -52,9 +62,10 @@ bool janitor_start(struct janitor *janitor, struct error *err)
 	return true;
 }
 
-void janitor_watch(const struct janitor *janitor, pid_t group)
+void janitor_watch(struct janitor *janitor, enum janitor_ward ward, pid_t group)
 {
-	if (write(janitor->pipe, &group, sizeof(group)) < 0)
+	janitor->groups[ward] = group;
+	if (write(janitor->pipe, janitor->groups, sizeof(janitor->groups)) < 0)
 		log_warn("The janitor has gone, so %s will be left behind.", janitor->directory);
 }
 

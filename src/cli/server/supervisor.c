@@ -111,12 +111,19 @@ bool supervisor_open(struct supervisor *supervisor, const struct workspace *work
 	for (struct child *child = (supervisor)->children;                                         \
 	     child < (supervisor)->children + (supervisor)->child_count; child++)
 
+static void tell_janitor(struct supervisor *supervisor, const struct child *child)
+{
+	if (child == &supervisor->children[CHILD_NGINX])
+		janitor_watch(&supervisor->janitor, WARD_NGINX, child->pid);
+	if (child == &supervisor->children[CHILD_RUNNER])
+		janitor_watch(&supervisor->janitor, WARD_RUNNER, child->pid);
+}
+
 static bool start_child(struct supervisor *supervisor, struct child *child, struct error *err)
 {
 	if (!child_start(child, err))
 		return false;
-	if (child == &supervisor->children[CHILD_NGINX])
-		janitor_watch(&supervisor->janitor, child->pid);
+	tell_janitor(supervisor, child);
 	return true;
 }
 
@@ -135,8 +142,7 @@ static void note_change(struct supervisor *supervisor, struct child *child, cons
 		log_warn("%s ended with %s %d.", child->name,
 			 change->si_code == CLD_EXITED ? "status" : "signal", change->si_status);
 	child_ended(child);
-	if (child == &supervisor->children[CHILD_NGINX])
-		janitor_watch(&supervisor->janitor, 0);
+	tell_janitor(supervisor, child);
 }
 
 /* Returns whether any process at all is left. */
