@@ -208,7 +208,7 @@ static const struct command install = {
 	.summary = "Copy a template into the current directory",
 	.description = "The whole template is checked first. Files that exist are kept.",
 	.examples = "managed-agents template install code-reviewer\n"
-		    "managed-agents template install ../shared-templates/triage --force",
+		    "managed-agents template install ../team-templates/triage --force",
 	.options = install_options,
 	.takes = TAKES_JSON,
 	.run = run_install,
