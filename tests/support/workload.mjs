@@ -154,6 +154,8 @@ export async function killEverything(server) {
   const processes = server.processes();
   const runtime = /\/tmp\/managed-agents-\w+/.exec(processes.map((entry) => entry.command).join());
   for (const { pid } of [server.process, ...processes]) kill(pid, 'SIGKILL');
+  // And what any of them has started since the list was made.
+  for (const { pid } of processes) kill(-pid, 'SIGKILL');
   await server.closed;
   if (runtime) fs.rmSync(runtime[0], { recursive: true, force: true });
 }
