@@ -64,6 +64,25 @@ bool file_sync_directory(const char *path, struct error *err)
 	return true;
 }
 
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+bool file_list_directory(const char *path, GPtrArray **out, struct error *err)
+{
+	g_autoptr(GError) problem = NULL;
+	g_autoptr(GDir) listing = g_dir_open(path, 0, &problem);
+
+	if (problem && problem->code != G_FILE_ERROR_NOENT)
+		return fail(err, ERR_INVALID, "%s.", problem->message);
+	*out = g_ptr_array_new_with_free_func(g_free);
+	for (const char *name; listing && (name = g_dir_read_name(listing));)
+		g_ptr_array_add(*out, g_strdup(name));
+	g_ptr_array_sort(*out, compare_names);
+	return true;
+}
+
 bool file_has_extension(const char *path, const char *extension)
 {
 	const char *dot = strrchr(path, '.');

@@ -15,6 +15,8 @@ bool file_write_durably(const char *path, const char *text, mode_t mode, struct 
 bool file_make_directory(const char *path, mode_t mode, struct error *err);
 /* Makes the directory's entries durable. */
 bool file_sync_directory(const char *path, struct error *err);
+/* The names in it, in byte order; none if it does not exist. The caller owns *out. */
+bool file_list_directory(const char *path, GPtrArray **out, struct error *err);
 /* Ignores letter case. `extension` includes its dot. */
 bool file_has_extension(const char *path, const char *extension);
 /*

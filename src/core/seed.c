@@ -105,11 +105,6 @@ static struct seed *read_seed(const char *directory, const char *name, GHashTabl
 	return seed;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 static bool is_seed_name(const char *name)
 {
 	return name[0] != '.' &&
@@ -119,25 +114,20 @@ static bool is_seed_name(const char *name)
 
 GPtrArray *seed_read(const char *directory)
 {
-	g_autoptr(GError) problem = NULL;
-	g_autoptr(GDir) listing = g_dir_open(directory, 0, &problem);
-	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) names = NULL;
 	g_autoptr(GHashTable) files_by_id = g_hash_table_new(g_str_hash, g_str_equal);
 	GPtrArray *seeds = g_ptr_array_new_with_free_func(free_seed);
+	struct seed folder = { .outcome = BROKEN };
 
-	if (problem && problem->code != G_FILE_ERROR_NOENT) {
-		struct seed folder = { .file = g_strdup("."), .outcome = BROKEN };
-
-		error_set(&folder.problem, ERR_INVALID, NULL, "%s.", problem->message);
+	if (!file_list_directory(directory, &names, &folder.problem)) {
+		folder.file = g_strdup(".");
 		g_ptr_array_add(seeds, g_memdup2(&folder, sizeof(folder)));
+		return seeds;
 	}
-	for (const char *name; listing && (name = g_dir_read_name(listing));) {
-		if (is_seed_name(name))
-			g_ptr_array_add(names, g_strdup(name));
+	for (unsigned i = 0; i < names->len; i++) {
+		if (is_seed_name(names->pdata[i]))
+			g_ptr_array_add(seeds, read_seed(directory, names->pdata[i], files_by_id));
 	}
-	g_ptr_array_sort(names, compare_names);
-	for (unsigned i = 0; i < names->len; i++)
-		g_ptr_array_add(seeds, read_seed(directory, names->pdata[i], files_by_id));
 	return seeds;
 }
 

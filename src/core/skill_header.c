@@ -66,7 +66,7 @@ static char *read_as_yaml(const char *value)
 	return g_strdup(json_get_text(doc.root, "value"));
 }
 
-/* Unlike YAML, it keeps "issue #12": a comment has a space after its mark as well. */
+/* Unlike YAML, it keeps "rule #12": a comment has a space after its mark as well. */
 static char *read_plain(const char *value)
 {
 	g_autofree char *bare = replace("\\A\\s*[|>][-+]?$|(^|[ \t])#([ \t].*)?$", value, "");

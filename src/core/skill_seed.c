@@ -68,34 +68,28 @@ static bool is_meant_as_skill(const char *directory, const char *name)
 		!g_ascii_strcasecmp(name, SKILL_FILE));
 }
 
-static int compare_seeds(const void *a, const void *b)
-{
-	return g_strcmp0((*(struct seed *const *)a)->path, (*(struct seed *const *)b)->path);
-}
-
 static GPtrArray *examine_all(const char *directory)
 {
-	g_autoptr(GError) problem = NULL;
-	g_autoptr(GDir) listing = g_dir_open(directory, 0, &problem);
+	g_autoptr(GPtrArray) names = NULL;
 	g_autoptr(GHashTable) folders_by_id = g_hash_table_new(g_str_hash, g_str_equal);
 	GPtrArray *seeds = g_ptr_array_new_with_free_func(free_seed);
+	struct error problem;
 
-	for (const char *name; listing && (name = g_dir_read_name(listing));) {
-		if (is_meant_as_skill(directory, name))
-			add_seed(seeds, directory, name);
-	}
-	g_ptr_array_sort(seeds, compare_seeds);
-	for (unsigned i = 0; i < seeds->len; i++) {
-		struct seed *seed = seeds->pdata[i];
-
-		if (!examine(seed, folders_by_id, &seed->problem))
-			seed->outcome = BROKEN;
-	}
-	if (problem && problem->code != G_FILE_ERROR_NOENT) {
+	if (!file_list_directory(directory, &names, &problem)) {
 		struct seed *seed = add_seed(seeds, directory, ".");
 
 		seed->outcome = BROKEN;
-		error_set(&seed->problem, ERR_INVALID, NULL, "%s.", problem->message);
+		seed->problem = problem;
+		return seeds;
+	}
+	for (unsigned i = 0; i < names->len; i++) {
+		if (!is_meant_as_skill(directory, names->pdata[i]))
+			continue;
+
+		struct seed *seed = add_seed(seeds, directory, names->pdata[i]);
+
+		if (!examine(seed, folders_by_id, &seed->problem))
+			seed->outcome = BROKEN;
 	}
 	return seeds;
 }

@@ -37,7 +37,7 @@ TEST(skill_header, keeps_the_whole_description_however_it_is_written)
 		{ "\"Set up:\\thooks\" # why", "Set up:\thooks" },
 		{ "'It''s for\n  hooks'", "It's for hooks" },
 		{ "\"Hooks\" and 'servers'", "\"Hooks\" and 'servers'" },
-		{ "[beta] *Fixes* C# issue #12 # why", "[beta] *Fixes* C# issue #12" },
+		{ "[beta] *Fixes* C# rule #12 # why", "[beta] *Fixes* C# rule #12" },
 		{ "Hooks\n# why", "Hooks" },
 		{ "2024", "2024" },
 	};
